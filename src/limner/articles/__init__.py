@@ -1,0 +1,1 @@
+"""From a document and a library to a Plan."""

@@ -1,0 +1,1 @@
+"""Reading documents as paragraphs, and splicing figures into their own bytes."""

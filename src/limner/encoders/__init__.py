@@ -1,0 +1,1 @@
+"""Text and picture models on ONNX Runtime."""

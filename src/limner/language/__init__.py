@@ -1,0 +1,1 @@
+"""Sentences, terms, readability, sentiment and WordNet."""

@@ -1,0 +1,1 @@
+"""The Picture record, decoding, metadata, licences and credit, export."""

@@ -1,0 +1,40 @@
+"""What Limner knows about one picture."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from limner.pictures.licences import UNKNOWN, Licence
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    id: str = ""  # 16 hex digits, given by the library; the same as long as the file stays put.
+    path: Path | None = None  # None for an online picture that has not been fetched.
+    content: str = ""  # A digest of the file's bytes, in hex.
+    width: int = 0  # Once upright; 0 if unknown.
+    height: int = 0
+
+    caption: str = ""
+    alt: str = ""
+    title: str = ""
+    tags: tuple[str, ...] = ()
+    names: str = ""  # Telling words of the file and folder names: searched, never published.
+
+    creator: str = ""
+    credit: str = ""  # A ready-made credit line, or the agency.
+    rights: str = ""  # The copyright notice.
+    licence: Licence = UNKNOWN
+    page_url: str = ""  # Where the picture was published.
+    creator_url: str = ""
+
+    group: str = ""  # Its folder within the source, or its group at an online service.
+    taken: str = ""  # ISO 8601, as precise as is known.
+
+    service: str = ""  # These three are for online pictures.
+    url: str = ""
+    thumbnail_url: str = ""
+
+    @property
+    def has_caption(self) -> bool:
+        """Whether someone described it; tags and file names do not count."""
+        return bool(self.caption or self.alt)
