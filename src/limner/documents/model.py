@@ -1,0 +1,75 @@
+"""The one document model that every format feeds, and what is spliced into it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from limner.pictures.record import Picture
+
+if TYPE_CHECKING:
+    from limner.pictures.export import Export
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A block of prose. A whole list or block quote is one, its items joined by newlines."""
+
+    number: int  # From 1.
+    line: int | None  # Its first source line; None in DOCX.
+    text: str  # Without markup.
+    heading: str = ""  # The nearest heading above, the title apart.
+    section: int = 0  # How many headings it has passed.
+
+
+@dataclass(frozen=True, slots=True)
+class ExistingPicture:
+    """A picture that is already in the document's body."""
+
+    paragraph: int = 0  # The paragraph that it follows; 0 before the first.
+    caption: str = ""
+    alt: str = ""
+    source: str = ""  # As written.
+    limner_id: str = ""  # The picture's id, if Limner put it there.
+    data: bytes | None = field(default=None, repr=False)  # If the document holds the picture.
+
+
+@dataclass(frozen=True, slots=True)
+class Anchors:
+    """Where to splice: offsets in the decoded text, or in DOCX a count of blocks."""
+
+    places: tuple[int, ...] = ()  # One for the lead picture, then one for each paragraph.
+    appendix: int = 0
+    old_glossary: tuple[tuple[int, int], ...] = ()  # The spans that a new glossary replaces.
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    name: str
+    format: str  # "markdown", "html", "docx" or "text".
+    data: bytes = field(repr=False)
+    path: Path | None = None  # None for an upload, which may not name files.
+    title: str = ""  # Empty if it has none.
+    paragraphs: tuple[Paragraph, ...] = ()
+    pictures: tuple[ExistingPicture, ...] = ()
+    anchors: Anchors = field(default=Anchors(), repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A picture to put after a paragraph, or at 0 after the title."""
+
+    paragraph: int
+    picture: Picture
+    caption: str = ""
+    alt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class GlossaryEntry:
+    word: str
+    forms: tuple[str, ...]  # As the text spells it.
+    definition: str
+    image: Export
+    credit: str = ""

@@ -1,0 +1,186 @@
+"""From any format's blocks to paragraphs, existing pictures and the places between them."""
+
+import re
+from base64 import b64decode
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+from urllib.parse import unquote_to_bytes
+
+from limner.documents import names
+from limner.documents.model import Anchors, ExistingPicture, Paragraph
+
+GLOSSARY_HEADING = "Glossary"
+ICON_PIXELS = 64
+
+Kind = Literal["matter", "title", "heading", "prose", "caption", "picture", "other"]
+
+_NUMBERED_CAPTION = re.compile(
+    r"(fig(ure|ura)?|abb(ildung)?|plate|photo|image|illustration)\.? ?\d+([.-]\d+)*[a-z]?"
+    r"( ?[.:|–—-](?!\d)| (?-i:[A-Z])|$)",
+    re.IGNORECASE,
+)
+_DECORATION = re.compile(
+    r"shields\.io|badgen\.net|badge\.fury|travis-ci\.|codecov\.io|gravatar\.com|twemoji"
+    r"|/(badges?|icons?|emojis?|avatars?|smilies)/|\b(badge|favicon|spacer)\.(svg|png|gif|ico)",
+    re.IGNORECASE,
+)
+_LONGEST_ITALIC_CAPTION = 600
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+
+
+@dataclass(slots=True)
+class Block:
+    kind: Kind  # "matter" must stay above the lead picture; "other" is code, a table or the like.
+    end: int | None  # The anchor just after it; None if it is never closed.
+    text: str = ""
+    line: int | None = None
+    italic: bool = False
+    pictures: list[ExistingPicture] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    title: str
+    paragraphs: tuple[Paragraph, ...]
+    pictures: tuple[ExistingPicture, ...]
+    anchors: Anchors
+
+
+def tidy(text: str) -> str:
+    """One line of visible characters."""
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def tidy_lines(lines: Iterable[str]) -> str:
+    return "\n".join(filter(None, map(tidy, lines)))
+
+
+def prose_kind(text: str, pictures: list[ExistingPicture]) -> Kind:
+    """A row of asterisks is not prose, and neither is a picture that stands alone."""
+    if any(character.isalnum() for character in text):
+        return "prose"
+    return "picture" if pictures else "other"
+
+
+def linked_picture(source: str, alt: str = "", caption: str = "") -> list[ExistingPicture]:
+    """The picture at `source`, or nothing for a badge or an icon."""
+    data = data_uri_bytes(source)
+    own = names.limner_id(source)
+    if not source or (data is None and not own and _DECORATION.search(source)):
+        return []
+    if re.fullmatch(r":[\w+-]+:", alt):
+        return []
+    return [ExistingPicture(0, tidy(caption), tidy(alt), source, own, data)]
+
+
+def data_uri_bytes(source: str) -> bytes | None:
+    if not source.startswith("data:"):
+        return None
+    header, _, payload = source.partition(",")
+    try:
+        data = unquote_to_bytes(payload)
+        return b64decode(data + b"==") if header.endswith(";base64") else data
+    except ValueError:
+        return None
+
+
+def outline(blocks: list[Block], title: str = "") -> Outline:
+    """`blocks` opens with one of kind "matter"; `title` is the one in the metadata."""
+    blocks, old_glossary = _without_glossary(blocks)
+    _attach_captions(blocks)
+    title_block = _title_block(blocks)
+    places = [0]
+    paragraphs: list[Paragraph] = []
+    pictures: list[ExistingPicture] = []
+    heading, section, leading = "", 0, True
+    for block, place in zip(blocks, _places_after(blocks), strict=True):
+        if block is title_block or (block.kind == "matter" and leading):
+            places[0] = place
+        elif block.kind in ("title", "heading"):
+            heading, section, leading = block.text, section + 1, False
+        elif block.kind == "prose":
+            paragraphs.append(Paragraph(len(places), block.line, block.text, heading, section))
+            places.append(place)
+            leading = False
+        pictures += [replace(picture, paragraph=len(paragraphs)) for picture in block.pictures]
+    appendix = max(block.end or 0 for block in blocks)
+    anchors = Anchors(tuple(places), appendix, old_glossary)
+    title = title_block.text if title_block else tidy(title)
+    return Outline(title, tuple(paragraphs), tuple(pictures), anchors)
+
+
+def _title_block(blocks: list[Block]) -> Block | None:
+    first = next((b for b in blocks if b.kind in ("title", "heading", "prose")), None)
+    return first if first and first.kind == "title" else None
+
+
+def _places_after(blocks: list[Block]) -> list[int]:
+    """A figure does not part a paragraph from the block that it introduces."""
+    places = [block.end or 0 for block in blocks]
+    for index in reversed(range(len(blocks) - 1)):
+        block, following = blocks[index : index + 2]
+        if following.end is None or following.kind in ("title", "heading"):
+            continue
+        introduces = block.kind == "prose" and block.text.endswith((":", "："))
+        if introduces or {block.kind, following.kind} == {"picture", "caption"}:
+            places[index] = places[index + 1]
+        elif block.kind == "other" and following.kind == "caption":
+            places[index] = following.end
+    return places
+
+
+def _attach_captions(blocks: list[Block]) -> None:
+    """Give each picture the caption below it, or failing that a numbered one above it."""
+    taken: set[int] = set()
+    pictured = [index for index, block in enumerate(blocks) if block.pictures]
+    # Where the first picture has a caption above it, that is the house style.
+    above_first = bool(pictured) and _is_caption(blocks[pictured[0] - 1])
+    for index in pictured:
+        block = blocks[index]
+        own = bool(block.pictures[-1].limner_id)
+        if block.kind in ("prose", "caption") and (block.italic or _is_caption(block)):
+            nearby = [index]  # The picture and its caption share a paragraph.
+        elif block.kind != "picture" or block.pictures[-1].caption:
+            continue
+        elif own:
+            nearby = [index + 1]
+        else:
+            nearby = [index - 1, index + 1] if above_first else [index + 1, index - 1]
+        for at in nearby:
+            if at in taken or at == len(blocks) or (at != index and blocks[at].pictures):
+                continue
+            caption = blocks[at]
+            if _is_caption(caption) or (at >= index and _is_italic_line(caption)):
+                taken.add(at)
+                caption.kind, block.kind = "caption", "picture"
+                block.pictures = [replace(p, caption=tidy(caption.text)) for p in block.pictures]
+                break
+
+
+def _is_caption(block: Block) -> bool:
+    numbered = block.kind == "prose" and _NUMBERED_CAPTION.match(block.text)
+    return block.kind == "caption" or bool(numbered)
+
+
+def _is_italic_line(block: Block) -> bool:
+    return block.kind == "prose" and block.italic and len(block.text) <= _LONGEST_ITALIC_CAPTION
+
+
+def _without_glossary(blocks: list[Block]) -> tuple[list[Block], tuple[tuple[int, int], ...]]:
+    """Limner's appendix is a heading, then for each word a definition, a picture and a credit."""
+
+    def is_entry(at: int) -> bool:
+        pictures = blocks[at + 1].pictures if at + 1 < len(blocks) else []
+        return any(names.is_glossary_picture(picture.source) for picture in pictures)
+
+    for start in range(1, len(blocks)):
+        if blocks[start].text == GLOSSARY_HEADING and is_entry(start + 1):
+            stop = start + 1
+            while is_entry(stop):
+                stop += 2
+                if stop < len(blocks) and (blocks[stop].italic or blocks[stop].kind == "caption"):
+                    stop += 1
+            span = (blocks[start - 1].end or 0, blocks[stop - 1].end or 0)
+            return blocks[:start] + blocks[stop:], (span,)
+    return blocks, ()

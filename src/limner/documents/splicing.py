@@ -1,0 +1,74 @@
+"""Lines of a text, and insertions that leave the rest of it as it was."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from limner.documents import limits
+from limner.documents.model import Document
+
+# Not str.splitlines(), which also breaks at characters that editors and Markdown do not.
+LINE_END = re.compile(r"\r\n|\r|\n")
+BOM = "\ufeff"
+
+Edit = tuple[int, int, str]  # Replace text[start:stop].
+
+_LINE_FOLLOWS = re.compile(r"(?:\r\n|\r|\n)[ \t]*[^ \t\r\n]")
+
+
+def split_lines(text: str) -> tuple[list[str], list[int]]:
+    """The lines, and the offset at which each one's content ends."""
+    limits.check(max(text.count("\n"), text.count("\r")), limits.LINES, "lines")
+    ends = [found.start() for found in LINE_END.finditer(text)]
+    return LINE_END.split(text.removeprefix(BOM)), [*ends, len(text)]
+
+
+def text_start(text: str) -> int:
+    return int(text.startswith(BOM))
+
+
+def newline_of(text: str) -> str:
+    found = LINE_END.search(text)
+    return found[0] if found else "\n"
+
+
+def line_follows(text: str, offset: int) -> bool:
+    """Whether the line that ends at `offset` has no blank line after it."""
+    return bool(_LINE_FOLLOWS.match(text, offset))
+
+
+def apply(text: str, edits: Iterable[Edit]) -> str:
+    """Insertions at one offset keep their order."""
+    pieces, done = [], 0
+    for start, stop, new in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += [text[done:start], new]
+        done = max(done, stop)
+    return "".join([*pieces, text[done:]])
+
+
+def own_block(text: str, offset: int, block: str) -> str:
+    """`block` with the blank lines that it needs at the text's start or at a line's end."""
+    if offset == text_start(text):
+        return f"{block}\n\n"
+    return f"\n\n{block}\n" if line_follows(text, offset) else f"\n\n{block}"
+
+
+def insert_blocks(
+    text: str,
+    document: Document,
+    blocks: Iterable[tuple[int, str]],
+    appendix: Sequence[str] = (),
+    spaced: Callable[[str, int, str], str] = own_block,
+) -> str:
+    """Put each block at its place. An appendix replaces the one that Limner wrote before."""
+    anchors, newline = document.anchors, newline_of(text)
+    by_offset: dict[int, list[str]] = {}
+    for place, block in blocks:
+        by_offset.setdefault(anchors.places[place], []).append(block)
+    edits: list[Edit] = []
+    for at, here in by_offset.items():
+        gap = "\n" if spaced(text, at, "").count("\n") == 1 else "\n\n"
+        edits.append((at, at, spaced(text, at, gap.join(here))))
+    if appendix:
+        start, stop = (*anchors.old_glossary, (anchors.appendix, anchors.appendix))[0]
+        edits.append((start, stop, own_block(text, stop, "\n\n".join(appendix))))
+    return apply(text, [(start, stop, new.replace("\n", newline)) for start, stop, new in edits])
