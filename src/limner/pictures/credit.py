@@ -1,0 +1,94 @@
+"""Credits in Creative Commons' form: title, author, source, licence."""
+
+import re
+from dataclasses import dataclass
+
+from limner.pictures.licences import licence_in
+from limner.pictures.record import Picture
+from limner.pictures.wording import title_for
+
+_LABEL = re.compile(r"^(?:(?:photo|image|picture) )?(?:credits?|attribution)\s*:\s*", re.IGNORECASE)
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\x00-\x1f]+", re.IGNORECASE)
+_NOTICE_FILLER = re.compile(r"©|\(c\)|\bcopyright\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    text: str
+    url: str = ""  # http(s) only.
+
+
+def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
+    """The credit as runs of text, some of them links. Empty when nothing is known."""
+    line = _LABEL.sub("", picture.credit)
+    licence = picture.licence
+    page = _link(picture.page_url)
+    if not (line or picture.creator or picture.rights or licence.name or page):
+        return []
+
+    spans: list[Span] = []
+
+    def add(separator: str, text: str, url: str = "") -> None:
+        if spans:
+            spans.append(Span(separator))
+        spans.append(Span(text, _link(url)))
+
+    title = title_for(picture)
+    if title and not _says(line, title):
+        add("", f"“{title}”", page)
+    if picture.creator and not _says(line, picture.creator):
+        spans.append(Span(" by " if spans else "By "))
+        spans.append(Span(picture.creator, _link(picture.creator_url)))
+    if line and not _says(_text(spans), line):
+        add(", ", line.removesuffix(".") if licence_in(line).name else line)
+    if picture.rights and picture.rights != licence.name and not _repeats(picture, _text(spans)):
+        add(", ", picture.rights)
+    if page and not any(span.url == page for span in spans):
+        add(", ", "source", page)
+    if licence.name:
+        said = _text(spans)
+        if not _says(said, licence.name) and licence_in(said).name != licence.name:
+            add(", ", licence.name, licence.url)
+        elif url := _link(licence.url):
+            spans = _with_link(spans, licence.name, url)
+    if cropped:
+        add(", ", "cropped")
+    return spans
+
+
+def credit_text(picture: Picture, *, cropped: bool = False) -> str:
+    """The credit where there can be no links; the source's address is spelled out."""
+    spans = credit(picture, cropped=cropped)
+    return _text([Span(s.url) if s.url and s.text == "source" else s for s in spans])
+
+
+def _text(spans: list[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+def _link(url: str) -> str:
+    return url if _WEB_ADDRESS.fullmatch(url) else ""
+
+
+def _says(line: str, part: str) -> bool:
+    """Whether the words of `part` stand together in `line`."""
+    whole, words = (" ".join(re.findall(r"\w+", text.casefold())) for text in (line, part))
+    return f" {words} " in f" {whole} " if words else part in line
+
+
+def _repeats(picture: Picture, said: str) -> bool:
+    """Whether the rights notice adds nothing. A copyright sign is something: CC keeps notices."""
+    return _says(said, picture.rights) and (
+        bool(_NOTICE_FILLER.search(said)) or not _NOTICE_FILLER.search(picture.rights)
+    )
+
+
+def _with_link(spans: list[Span], name: str, url: str) -> list[Span]:
+    """Link a licence where the credit already names it, or else add a link."""
+    pattern = re.compile(r"\W?".join(re.findall(r"\w+", name)) + r"\b", re.IGNORECASE)
+    for index, span in enumerate(spans):
+        if not span.url and (match := pattern.search(span.text)):
+            before, after = span.text[: match.start()], span.text[match.end() :]
+            parts = [Span(before), Span(match[0], url), Span(after)]
+            return [*spans[:index], *(part for part in parts if part.text), *spans[index + 1 :]]
+    return [*spans, Span(" ("), Span(name, url), Span(")")]

@@ -1,0 +1,157 @@
+"""Picture files to upright sRGB pixels, decoding no more than is needed."""
+
+import io
+import math
+import stat
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from limner.errors import PictureError
+from limner.files import reason
+from limner.pictures import svg
+from limner.pictures.colour import eight_bit, on_white, to_srgb
+
+MAX_BYTES = 512 * 2**20
+MAX_PIXELS = 175_000_000  # Just under the point at which Pillow refuses.
+
+Size = tuple[int, int]
+
+_TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels"
+_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF")
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+# Pillow warns of odd metadata without naming the file. catch_warnings is not thread-safe.
+warnings.filterwarnings("ignore", module=r"PIL\.(Image|\w+ImagePlugin)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    image: Image.Image  # Upright and sRGB, in RGB or RGBA.
+    full_size: Size  # Of the original, upright.
+    original: Image.Image | Element  # Holds the metadata.
+
+
+def open_picture(source: Path | bytes, size: int) -> Image.Image:
+    """Upright RGB on white, reduced only so far that both sides stay at least `size`."""
+
+    def covering(width: int, height: int) -> Size:
+        scale = min(1, size / min(width, height))
+        return math.ceil(width * scale), math.ceil(height * scale)
+
+    data = source if isinstance(source, bytes) else read_file(source)
+    return on_white(decode(data, covering, resample=None).image)
+
+
+def read_file(path: Path) -> bytes:
+    """Errors give only the reason: callers name the picture."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise PictureError("not a file")
+        if status.st_size > MAX_BYTES:
+            raise PictureError(f"larger than the limit of {MAX_BYTES // 2**20} MB")
+        return path.read_bytes()
+    except (OSError, ValueError) as problem:
+        raise PictureError(reason(problem).lower()) from None
+
+
+def decode(
+    data: bytes, wanted: Callable[[int, int], Size], resample: Image.Resampling | None
+) -> Decoded:
+    """Decode at the size that `wanted` gives for the full size.
+
+    Without `resample` only cheap reductions are made, and the result may be larger.
+    """
+    if not data:
+        raise PictureError("an empty file")
+    try:
+        if svg.is_markup(data):
+            return _decode_drawing(data, wanted, resample)
+        return _decode_raster(data, wanted, resample)
+    except PictureError:
+        raise
+    except UnidentifiedImageError:
+        raise PictureError("not a picture, or damaged") from None
+    except Image.DecompressionBombError:
+        raise PictureError(_TOO_LARGE) from None
+    except Exception as problem:  # Decoders raise many types for a damaged file.
+        truncated = "truncated" in str(problem).lower()
+        raise PictureError("truncated" if truncated else f"damaged ({reason(problem)})") from None
+
+
+def exif_of(original: Image.Image) -> Image.Exif:
+    """Damaged EXIF is no reason to lose a picture."""
+    try:
+        return original.getexif()
+    except Exception:
+        return Image.Exif()
+
+
+def _decode_raster(
+    data: bytes, wanted: Callable[[int, int], Size], resample: Image.Resampling | None
+) -> Decoded:
+    formats = _container_formats() if data[4:8] == b"ftyp" else _FORMATS
+    original = Image.open(io.BytesIO(data), formats=formats)
+    if original.width * original.height > MAX_PIXELS:
+        raise PictureError(_TOO_LARGE)
+    full = original.size
+    # A JPEG decodes at 1/2, 1/4 or 1/8. Its last pixels are then partial, and `box` says how far.
+    draft = original.draft(None, wanted(*full))
+    original.load()
+    if not draft:
+        full = original.size  # Loading turns a TIFF or HEIC upright.
+    box = draft[1] if draft else None
+    width, height = wanted(*full)
+
+    image = eight_bit(original)
+    if resample is not None:
+        image = image.resize((width, height), resample, box, reducing_gap=3)
+    elif (factor := min(image.width // width, image.height // height)) > 1:
+        image = image.reduce(factor)
+    image = to_srgb(image, original.info.get("icc_profile"))
+
+    orientation = exif_of(original).get(ExifTags.Base.Orientation)
+    if orientation in _TURNS:
+        image = image.transpose(_TURNS[orientation])
+        full = (full[1], full[0]) if orientation >= 5 else full
+    return Decoded(image, full, original)
+
+
+def _decode_drawing(
+    data: bytes, wanted: Callable[[int, int], Size], resample: Image.Resampling | None
+) -> Decoded:
+    drawing = svg.parse_svg(data)
+    image = svg.render(drawing, 240)  # Only the renderer knows the drawing's proportions.
+    scale = svg.NOMINAL_SIZE / max(image.size)
+    full = round(image.width * scale), round(image.height * scale)
+    width, height = wanted(*full)
+    enlargement = max(width / image.width, height / image.height)
+    if enlargement > 1:
+        spare = 1 if resample is not None else 1.02  # Rounding must not leave a side short.
+        longest = math.ceil(max(image.size) * enlargement * spare)
+        image = svg.render(drawing, min(longest, svg.NOMINAL_SIZE))
+    if resample is not None:
+        image = image.resize((width, height), resample)
+    return Decoded(image, full, drawing)
+
+
+@cache
+def _container_formats() -> tuple[str, ...]:
+    from pi_heif import register_heif_opener
+
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    return "AVIF", "HEIF"

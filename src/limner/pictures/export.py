@@ -1,0 +1,121 @@
+"""Copies for publishing: upright, sRGB, web-sized, with creator and rights and nothing else."""
+
+import html
+import io
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from limner.errors import OutputError, PictureError
+from limner.pictures.marks import CREATOR_TOOL, NAME_INFIX
+from limner.pictures.record import Picture
+from limner.pictures.wording import caption_for
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+MEDIA_TYPES = {".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".png": "image/png"}
+
+_NOTICE_LENGTH = 2000  # A JPEG segment holds 64 kB.
+_XMP = (
+    '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?><x:xmpmeta xmlns:x="adobe:ns:meta/">'
+    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+    '<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/" '
+    f'xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:CreatorTool="{CREATOR_TOOL}">'
+    '{}</rdf:Description></rdf:RDF></x:xmpmeta><?xpacket end="r"?>'
+)
+_CREATOR = "<dc:creator><rdf:Seq><rdf:li>{}</rdf:li></rdf:Seq></dc:creator>"
+_RIGHTS = '<dc:rights><rdf:Alt><rdf:li xml:lang="x-default">{}</rdf:li></rdf:Alt></dc:rights>'
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    data: bytes
+    suffix: str  # ".jpg" or ".png"
+    media_type: str
+    width: int
+    height: int
+
+
+def export(picture: Picture, *, longest: int = 1600, office: bool = False) -> Export:
+    """A copy no larger than `longest`. It is always re-encoded, so nothing private slips through.
+
+    Word and python-docx accept every export, so `office` changes nothing.
+    """
+    from PIL import Image
+
+    from limner.pictures.decoding import decode, read_file
+
+    def fitting(width: int, height: int) -> tuple[int, int]:
+        scale = min(1, longest / max(width, height))
+        return max(1, round(width * scale)), max(1, round(height * scale))
+
+    if picture.path is None:
+        raise PictureError(f"{picture.url or 'The picture'} has not been fetched.")
+    try:
+        decoded = decode(read_file(picture.path), fitting, Image.Resampling.LANCZOS)
+    except PictureError as problem:
+        raise PictureError(f"Cannot read {picture.path}: {problem}.") from None
+    image = decoded.image
+    if image.mode == "RGBA" and image.getchannel("A").getextrema() == (255, 255):
+        image = image.convert("RGB")
+    # JPEG smears the flat colours of diagrams and screenshots.
+    flat = getattr(decoded.original, "format", "SVG") in ("PNG", "GIF", "SVG") and _is_flat(image)
+    suffix = ".png" if image.mode == "RGBA" or flat else ".jpg"
+    data = encode(image, suffix, creator=picture.creator or picture.credit, rights=_rights(picture))
+    return Export(data, suffix, MEDIA_TYPES[suffix], *image.size)
+
+
+def export_name(picture: Picture, suffix: str) -> str:
+    """`<slug>-limner-<id><suffix>`. The slug is from the caption: file names are private."""
+    plain = unicodedata.normalize("NFKD", caption_for(picture)).encode("ascii", "ignore").decode()
+    slug = "-".join(re.findall("[a-z0-9]+", plain.lower())[:5])[:40].rstrip("-")
+    return f"{slug or 'picture'}{NAME_INFIX}{picture.id}{suffix}"
+
+
+def encode(image: "Image.Image", suffix: str, *, creator: str = "", rights: str = "") -> bytes:
+    """An sRGB image as a JPEG or PNG file that is marked as Limner's."""
+    from PIL import ExifTags, Image, PngImagePlugin
+
+    from limner.pictures.colour import eight_bit, on_white, to_srgb
+
+    media_type = MEDIA_TYPES.get(suffix.lower())
+    if media_type is None:
+        raise OutputError(f"Cannot write a {suffix} picture. Use .jpg or .png.")
+    exif, properties = Image.Exif(), ""
+    for tag, template, text in (
+        (ExifTags.Base.Artist, _CREATOR, creator),
+        (ExifTags.Base.Copyright, _RIGHTS, rights),
+    ):
+        if text := "".join(filter(str.isprintable, " ".join(text.split())))[:_NOTICE_LENGTH]:
+            exif[tag] = text.encode()  # Given a str, Pillow replaces all but ASCII.
+            properties += template.format(html.escape(text))
+    xmp = _XMP.format(properties)
+
+    image = to_srgb(eight_bit(image), None).copy()
+    image.info = {}  # Pillow would carry over comments and profiles.
+    file = io.BytesIO()
+    exif_data = exif.tobytes() if exif else b""
+    if media_type == "image/png":
+        chunks = PngImagePlugin.PngInfo()
+        chunks.add_itxt("XML:com.adobe.xmp", xmp)
+        image.save(file, "PNG", pnginfo=chunks, exif=exif_data, compress_level=4)
+    else:
+        on_white(image).save(file, "JPEG", quality=86, xmp=xmp.encode(), exif=exif_data)
+    return file.getvalue()
+
+
+def _rights(picture: Picture) -> str:
+    parts = [picture.rights, picture.licence.name, picture.licence.url]
+    kept = [part for index, part in enumerate(parts) if part not in " ".join(parts[:index])]
+    return ", ".join(kept)
+
+
+def _is_flat(image: "Image.Image") -> bool:
+    """Whether a few colours cover most of it."""
+    from PIL import Image
+
+    sample = image.resize((64, 64), Image.Resampling.NEAREST)
+    counts = sorted(count for count, _ in sample.getcolors(64 * 64) or [])
+    return sum(counts[-16:]) > 0.7 * 64 * 64

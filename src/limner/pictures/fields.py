@@ -1,0 +1,97 @@
+"""What one place says about a picture, and how several places make one record."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+
+from limner.pictures.licences import UNKNOWN, Licence, licence_in, parse_licence
+from limner.pictures.record import Picture
+from limner.pictures.wording import is_file_name
+
+# Keyed by Picture's field names, and by headline, licence_url and tool. Tags are one a line.
+Fields = dict[str, str]
+
+MAX_LENGTH = 10_000
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_MOMENT = re.compile(
+    r"([12]\d{3})(?:[-:/]?(0[1-9]|1[0-2])(?:[-:/]?(0[1-9]|[12]\d|3[01])"
+    r"(?:[T ](\d\d:\d\d(?::\d\d)?).*)?)?)?",
+    re.ASCII,
+)
+_BOILERPLATE = re.compile(
+    r"([\w-]+ ){0,2}digital (still )?camera|sony dsc|<?(samsung|digimax|kenox) [^<>]*>|samsung csc"
+    r"|exif_jpeg\w*|dcim[\\/].*|lead technologies inc\..*|created with (the )?gimp"
+    r"|processed with vsco.*|default|unknown|description|screenshot|image|picture|photo"
+    r"|camera|dav|[a-z]{1,2}tp|sdr|hdr(pl)?|cof|rhdr|ptr|mde|nor|oznor|bsh|fbt|edf|smart|oplus_\d+"
+    r"|created with sketch( beta)?\.|(layer|artboard|asset|group) ?\d*|[\W_]*",
+    re.IGNORECASE,
+)
+
+
+def tidy(text: str) -> str:
+    """One line of printable text."""
+    return " ".join(_UNPRINTABLE.sub("", unicodedata.normalize("NFC", text[:MAX_LENGTH])).split())
+
+
+def without_boilerplate(fields: Fields) -> Fields:
+    """Drop what a camera or an editor wrote where a person's words belong."""
+    kept = dict(fields)
+    for name in fields.keys() & {"caption", "title", "headline", "alt", "creator"}:
+        text = tidy(fields[name])
+        if _BOILERPLATE.fullmatch(text) or (name != "creator" and is_file_name(text)):
+            del kept[name]
+    return kept
+
+
+def merge(layers: Iterable[Fields]) -> Picture:
+    """Each field is taken from the first layer that has it."""
+    found: Fields = {}
+    tags: dict[str, str] = {}
+    licence = UNKNOWN
+    for layer in layers:
+        for name, value in layer.items():
+            if name not in found and (text := _moment(value) if name == "taken" else tidy(value)):
+                found[name] = text
+        if not tags:
+            for tag in filter(None, map(tidy, layer.get("tags", "").split("\n"))):
+                tags.setdefault(tag.casefold(), tag)
+        if licence == UNKNOWN:
+            licence = _licence(layer)
+    return Picture(
+        caption=found.get("caption") or found.get("headline", ""),
+        alt=found.get("alt", ""),
+        title=found.get("title") or found.get("headline", ""),
+        tags=tuple(tags.values()),
+        creator=found.get("creator", ""),
+        credit=found.get("credit", ""),
+        rights=found.get("rights", ""),
+        licence=licence,
+        page_url=found.get("page_url", ""),
+        creator_url=found.get("creator_url", ""),
+        group=found.get("group", ""),
+        taken=found.get("taken", ""),
+    )
+
+
+def _licence(layer: Fields) -> Licence:
+    """A name and an address belong together, so both come from one layer."""
+    name, url = tidy(layer.get("licence", "")), tidy(layer.get("licence_url", ""))
+    stated, linked = parse_licence(name), licence_in(url)
+    if stated.name and linked.name:
+        return licence_in(f"{name} ({url})")
+    if stated.name:
+        return replace(stated, url=stated.url or url)
+    if linked.name:
+        return linked
+    return licence_in(tidy(layer.get("rights", "")))
+
+
+def _moment(text: str) -> str:
+    """ISO 8601 from a date that starts with its year. 01/02/2024 is ambiguous, and stays unknown."""
+    match = _MOMENT.fullmatch(tidy(text))
+    if match is None:
+        return ""
+    date = "-".join(filter(None, match.groups()[:3]))
+    return f"{date}T{match[4]}" if match[4] else date

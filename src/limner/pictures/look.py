@@ -1,0 +1,131 @@
+"""A picture's look: enough of it, in 338 bytes, to find copies and to compare colours.
+
+The bytes are a 16 x 16 sketch of its brightness at full contrast, that contrast, and the colour
+moments of Stricker and Orengo (1995) on a 3 x 3 grid, in YCbCr because hue wraps around.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+SIDE = 48  # A look is made from this many pixels each way.
+LOOK_BYTES = 338
+
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+_SKETCH = slice(0, 256)
+_CONTRAST = 256
+_MOMENTS = slice(257, LOOK_BYTES)
+_MEANS = slice(257, 284)
+_LEAST_CONTRAST = 16  # Stretching less than this would only show noise.
+
+_COPY_DISTANCE = 5.0  # Root mean square, in levels of the sketch.
+_COPY_DETAIL = 20  # The most that any one cell of the sketch may differ.
+_COPY_COLOUR = 6  # The most that any mean colour may differ.
+_BURST_SECONDS = 10
+_BURST_DISTANCE = 36.0
+_SAME_SCENE_COSINE = 0.95
+_ALIKE_COLOUR = 10.0  # Root mean square over the mean colours.
+
+
+def look_of(image: "Image.Image") -> bytes:
+    from PIL import Image
+
+    small = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR).convert("YCbCr")
+    pixels = np.frombuffer(small.tobytes(), np.uint8).reshape(3, 16, 3, 16, 3)
+    cells = pixels.transpose(0, 2, 4, 1, 3).astype(np.float32, order="C").reshape(27, 256)
+    mean = cells.sum(axis=1) / 256
+    cells -= mean[:, None]
+    squares = cells * cells
+    spread = np.sqrt(squares.sum(axis=1) / 256)
+    skew = np.cbrt((squares * cells).sum(axis=1) / 256)
+
+    sketch = np.frombuffer(small.getchannel("Y").convert("F").reduce(3).tobytes(), np.float32)
+    darkest = sketch.min()
+    contrast = max(float(sketch.max() - darkest), _LEAST_CONTRAST)
+    parts = [(sketch - darkest) * (255 / contrast), [contrast], mean, spread, skew + 128]
+    return bytes((np.concatenate(parts) + 0.5).clip(0, 255).astype(np.uint8))
+
+
+def colour_moments(looks: Sequence[bytes]) -> Floats:
+    """27 means, 27 deviations and 27 skews a picture, with 1 for the full range of a channel.
+
+    An empty look gives zeros.
+    """
+    table, known = _table(looks)
+    moments = table[:, _MOMENTS].astype(np.float32)
+    moments[known, 54:] -= 128
+    return moments / np.float32(255)
+
+
+def near_copies(
+    looks: Sequence[bytes], taken: Sequence[str], vectors: Floats | None = None
+) -> Mask:
+    """Which pairs are one picture saved twice, or shots of one moment.
+
+    It is symmetric, and every picture with a look matches itself.
+    """
+    table, known = _table(looks)
+    both = known[:, None] & known
+    apart = _mean_squares(table[:, _SKETCH])
+    colours_apart = _mean_squares(table[:, _MEANS])
+    alike = both & (colours_apart <= _ALIKE_COLOUR**2)
+
+    close = alike & (apart <= _COPY_DISTANCE**2) & (colours_apart <= _COPY_COLOUR**2)
+    near = _same_in_detail(table, close)
+    first, second = np.nonzero(alike & (apart <= _BURST_DISTANCE**2))
+    seconds = np.array([_seconds(moment) for moment in taken])
+    burst = np.abs(seconds[first] - seconds[second]) <= _BURST_SECONDS
+    near[first[burst], second[burst]] = True
+    if vectors is not None and len(looks):
+        near |= alike & (vectors @ vectors.T >= _SAME_SCENE_COSINE)
+    return near | near.T
+
+
+def _table(looks: Sequence[bytes]) -> tuple[NDArray[np.uint8], Mask]:
+    known = [len(look) == LOOK_BYTES for look in looks]
+    blank = bytes(LOOK_BYTES)
+    joined = b"".join(look if ok else blank for look, ok in zip(looks, known, strict=True))
+    return np.frombuffer(joined, np.uint8).reshape(-1, LOOK_BYTES), np.array(known, np.bool_)
+
+
+def _mean_squares(rows: NDArray[np.uint8]) -> Floats:
+    """The mean squared difference between every two rows."""
+    centred = rows.astype(np.float32) - 128
+    products: Floats = centred @ centred.T
+    norms = products.diagonal().copy()
+    products *= -2
+    products += norms
+    products += norms[:, None]
+    products /= rows.shape[1]
+    return products
+
+
+def _same_in_detail(table: NDArray[np.uint8], candidates: Mask) -> Mask:
+    """Two pictograms or screenshots can agree on average, and differ in one place."""
+    same = np.diag(candidates.diagonal())
+    later = np.triu(candidates, 1)
+    for row in np.flatnonzero(later.any(axis=1)):
+        others = np.flatnonzero(later[row])
+        gaps = np.abs(table[others].astype(np.int16) - table[row])
+        same[row, others] = (gaps[:, _SKETCH].max(axis=1) <= _COPY_DETAIL) & (
+            gaps[:, _MEANS].max(axis=1) <= _COPY_COLOUR
+        )
+    return same
+
+
+def _seconds(taken: str) -> float:
+    """NaN unless the time is known to the second. Midnight is how software pads a bare date."""
+    if len(taken) < 19 or taken[11:19] == "00:00:00":
+        return np.nan
+    try:
+        return (datetime.fromisoformat(taken[:19]) - datetime.min).total_seconds()
+    except (ValueError, TypeError):
+        return np.nan

@@ -1,0 +1,55 @@
+"""The words that are published with a picture. They are always its owner's."""
+
+import re
+
+from limner.pictures.record import Picture
+
+CAPTION_LENGTH = 220
+ALT_LENGTH = 250
+
+_FILE_NAME = re.compile(
+    r".*\.(jpe?g|png|gif|tiff?|webp|hei[cf]|avif|svg|psd|dng|cr[23]|nef|arw)"
+    r"|_?(img|dsc[a-z]?|pict|pxl|dji|gopr|mg|p)[ _-]?\d{3,}\S*"
+    r"|(?=\S*\d{5})[a-z0-9_.-]+|[a-z0-9-]*_[a-z0-9_-]*|untitled[ -]?\d*",
+    re.IGNORECASE,
+)
+
+
+def caption_for(picture: Picture) -> str:
+    return shorten(picture.caption or title_for(picture) or picture.alt, CAPTION_LENGTH)
+
+
+def alt_for(picture: Picture) -> str:
+    return shorten(picture.alt or picture.caption or title_for(picture), ALT_LENGTH)
+
+
+def title_for(picture: Picture) -> str:
+    return "" if is_file_name(picture.title) else picture.title
+
+
+def is_file_name(text: str) -> bool:
+    """Software often fills an empty title with the file's name or a serial number."""
+    return len(text) < 256 and _FILE_NAME.fullmatch(text) is not None
+
+
+def shorten(text: str, limit: int) -> str:
+    """Whole sentences up to about `limit` characters, or else whole words and an ellipsis."""
+    text = " ".join(text.split())
+    if len(text) <= limit:
+        return text
+    from sentencex import segment
+
+    # One long sentence reads better whole than cut, so it may run a quarter over.
+    slack = limit + limit // 4
+    kept = ""
+    for sentence in segment("en", text[: 2 * limit]):
+        enough = len(kept) >= limit // 8  # "Fig. 3." alone is no caption.
+        if len((kept + sentence).rstrip()) > (limit if enough else slack):
+            if enough:
+                return kept.rstrip()
+            break
+        kept += sentence
+    else:
+        return kept.rstrip()
+    words = text[:limit].rpartition(" ")[0]
+    return (words if len(words) > limit // 2 else text[: limit - 1]).rstrip(" ,;:–—-") + "…"

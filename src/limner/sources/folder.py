@@ -1,0 +1,168 @@
+"""Walking a folder of pictures as people really keep them."""
+
+import errno
+import os
+import stat
+from collections import deque
+from pathlib import Path
+
+from limner.errors import SourceError
+from limner.files import reason
+from limner.pictures import marks
+from limner.sources.listing import Listing, Scan, Skipped
+from limner.sources.sidecars import SIDECAR_SUFFIXES, sidecars_of
+
+PICTURES = frozenset(
+    ["jpg", "jpeg", "jpe", "jfif", "png", "webp", "heic", "heif", "hif", "avif", "gif"]
+    + ["tif", "tiff", "svg"]
+)
+MANIFESTS = frozenset(f"pictures.{suffix}" for suffix in ("csv", "tsv", "xlsx", "json", "jsonl"))
+
+_RAW = frozenset("3fr arw cr2 cr3 crw dng erf iiq nef nrw orf pef raf raw rw2 srw x3f".split())
+_UNSUPPORTED = frozenset("ai bmp eps jp2 jxl psd svgz xcf".split())
+_SYSTEM_FOLDERS = frozenset(
+    "@eadir|@recycle|@recently-snapshot|#recycle|#snapshot|$recycle.bin|__macosx|lost+found"
+    "|system volume information|node_modules".split("|")
+)
+_USUAL = PICTURES | {suffix.upper() for suffix in PICTURES}
+# Stats relative to an open folder spare the kernel a walk down the whole path.
+_BY_DESCRIPTOR = os.scandir in os.supports_fd
+
+
+class Walk:
+    """Lists folders into a Scan."""
+
+    def __init__(self, root: Path) -> None:
+        self.scan = Scan(root)
+        self.manifests: list[str] = []  # Keys.
+        self._folders: deque[str] = deque()
+        self._linked_folders: deque[str] = deque()
+
+    def everything(self) -> "Walk":
+        """Links come last, so that a folder that is reached twice keeps its real name."""
+        root = self.scan.root
+        seen = {_identity(parent) for parent in root.resolve().parents}
+        self._folders.append("")
+        while queue := self._folders or self._linked_folders:
+            prefix = queue.popleft()
+            identity = _identity(root / prefix)
+            if identity and identity in seen:
+                self._skip(prefix, "a link to a folder that is already included, or above it")
+            else:
+                seen.add(identity)
+                self.folder(prefix)
+        return self
+
+    def folder(self, prefix: str) -> None:
+        """List one folder. Its `prefix` is empty or ends with a slash."""
+        path = self.scan.root / prefix
+        try:
+            if not _BY_DESCRIPTOR:
+                return self._list(prefix, path)
+            descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
+            try:
+                return self._list(prefix, descriptor)
+            finally:
+                os.close(descriptor)
+        except (OSError, ValueError) as problem:
+            if not prefix:
+                raise SourceError(f"Cannot read {path}: {reason(problem)}.") from None
+            self._skip(prefix, f"an unreadable folder ({reason(problem).lower()})")
+            self.scan.unreadable.append(prefix)
+
+    def _list(self, prefix: str, folder: Path | int) -> None:
+        stamps: dict[str, str] = {}
+        others: list[os.DirEntry[str]] = []
+        infix = marks.NAME_INFIX
+        with os.scandir(folder) as entries:
+            for entry in entries:  # A rescan is little more than this loop.
+                name = entry.name
+                if name[-3:] in _USUAL and name[-4:-3] == "." != name[0] and infix not in name:
+                    try:
+                        if entry.is_file():
+                            stamps[name] = _stamp(entry.stat())
+                            continue
+                    except OSError:
+                        pass
+                others.append(entry)
+
+        sidecars: dict[str, tuple[str, str]] = {}
+        raws: list[str] = []
+        for entry in sorted(others, key=lambda entry: entry.name):
+            self._sort(prefix, entry, stamps, sidecars, raws)
+        if raws:
+            stems = {name.rpartition(".")[0].lower() for name in stamps}
+            for name in raws:
+                if name.rpartition(".")[0].lower() not in stems:
+                    self._skip(prefix + name, "a RAW file with no JPEG beside it")
+
+        if not sidecars:
+            new = tuple.__new__  # Skips NamedTuple's constructor, which is written in Python.
+            self.scan.listings += [
+                new(Listing, (prefix + name, stamps[name], (), ())) for name in sorted(stamps)
+            ]
+            return
+        for name in sorted(stamps):
+            found = [sidecars[one] for one in sidecars_of(name, sidecars)]
+            stamp = " ".join([stamps[name], *(stamp for _, stamp in found)])
+            self.scan.listings.append(Listing(prefix + name, stamp, tuple(n for n, _ in found)))
+
+    def _sort(
+        self,
+        prefix: str,
+        entry: os.DirEntry[str],
+        stamps: dict[str, str],
+        sidecars: dict[str, tuple[str, str]],
+        raws: list[str],
+    ) -> None:
+        """Put an entry where it belongs."""
+        name, key = entry.name, prefix + entry.name
+        lower = name.lower()
+        suffix = lower.rpartition(".")[2] if "." in lower else ""
+        if name[0] == "." or lower in _SYSTEM_FOLDERS or suffix == "lrdata":
+            if suffix in PICTURES or entry.is_dir(follow_symlinks=False):
+                self._skip(key, "hidden, or kept by the system")
+            return
+        try:
+            status = entry.stat()
+        except OSError as problem:
+            gone = problem.errno in (errno.ENOENT, errno.ELOOP)
+            self._skip(key, "a broken link" if gone else reason(problem).lower())
+            if suffix not in PICTURES:  # It may lead to a disk that is not mounted.
+                self.scan.unreadable.append(f"{key}/")
+            elif not gone:
+                self.scan.unreadable.append(key)
+            return
+        if stat.S_ISDIR(status.st_mode):
+            (self._linked_folders if entry.is_symlink() else self._folders).append(f"{key}/")
+        elif not stat.S_ISREG(status.st_mode):
+            if suffix in PICTURES:
+                self._skip(key, "not a file")
+        elif suffix in PICTURES and marks.is_export_name(name):
+            self._skip(key, marks.REASON)
+        elif suffix in PICTURES:
+            stamps[name] = _stamp(status)
+        elif lower in MANIFESTS:
+            self.manifests.append(key)
+        elif suffix in SIDECAR_SUFFIXES:
+            sidecars[lower] = name, _stamp(status)
+        elif suffix in _RAW:
+            raws.append(name)
+        elif suffix in _UNSUPPORTED:
+            self._skip(key, "a format that Limner does not read")
+
+    def _skip(self, key: str, why: str) -> None:
+        self.scan.skipped.append(Skipped(key.rstrip("/"), why))
+
+
+def _stamp(status: os.stat_result) -> str:
+    # Tag editors can keep both the size and the modification time, but not the change time.
+    return f"{status.st_size}:{status.st_mtime_ns:x}:{status.st_ctime_ns:x}"
+
+
+def _identity(folder: Path) -> tuple[int, int] | None:
+    try:
+        status = folder.stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else None

@@ -1,0 +1,87 @@
+"""A folder or a manifest on this computer. Scanning opens no picture."""
+
+import hashlib
+import posixpath
+from collections import Counter
+from pathlib import Path
+
+from limner.errors import PictureError, SourceError
+from limner.files import reason
+from limner.sources.finder import Finder
+from limner.sources.folder import Walk
+from limner.sources.listing import Listing, Scan, Skipped
+from limner.sources.manifest import Row, read_manifest
+
+__all__ = ["Listing", "Scan", "Skipped", "scan"]
+
+
+def scan(location: Path) -> Scan:
+    """A folder gives all its pictures, described by its manifests. A manifest gives its rows."""
+    location = location.absolute()
+    try:
+        location.stat()
+    except (OSError, ValueError) as problem:
+        raise SourceError(f"Cannot read {location}: {reason(problem)}.") from None
+    return _scan_folder(location) if location.is_dir() else _scan_manifest(location)
+
+
+def _scan_manifest(path: Path) -> Scan:
+    found, finder = Scan(path.parent), Finder(path.parent)
+    found.listings += _described(path.name, finder, found).values()
+    found.unreadable += finder.unreadable
+    return found
+
+
+def _scan_folder(root: Path) -> Scan:
+    walk = Walk(root).everything()
+    found = walk.scan
+    if not walk.manifests:
+        return found
+    finder = Finder(root, found.listings)
+    listings = {listing.key: listing for listing in found.listings}
+    per_folder = Counter(map(posixpath.dirname, walk.manifests))
+    for key in walk.manifests:  # Outermost first, so the nearest manifest has the last word.
+        folder = posixpath.dirname(key)
+        try:
+            if per_folder[folder] > 1:
+                twins = [twin for twin in walk.manifests if posixpath.dirname(twin) == folder]
+                raise SourceError(
+                    f"{root} has both {twins[0]} and {twins[1]}. Remove one, or name it instead "
+                    "of the folder."
+                )
+            listings.update(_described(key, finder, found))
+        except SourceError as problem:
+            if not folder:
+                raise
+            found.skipped.append(Skipped(key, reason(problem)))
+    found.listings = list(listings.values())
+    found.unreadable += finder.unreadable
+    return found
+
+
+def _described(manifest: str, finder: Finder, found: Scan) -> dict[str, Listing]:
+    """The listings of a manifest's rows. Rows that cannot be used are added to `found.skipped`."""
+    base = manifest[: manifest.rfind("/") + 1]
+    listings: dict[str, Listing] = {}
+    for row in read_manifest(found.root / manifest):
+        try:
+            listing = _listing(row, base, finder)
+            if listings.setdefault(listing.key, listing) != listing:
+                raise PictureError("an earlier row describes the same file")
+        except PictureError as problem:
+            where = f"{manifest}, {row.place}"
+            found.skipped.append(
+                Skipped(f"{row.file} ({where})" if row.file else where, str(problem))
+            )
+    return listings
+
+
+def _listing(row: Row, base: str, finder: Finder) -> Listing:
+    if not row.file:
+        raise PictureError("the row names no file")
+    folder = row.fields.pop("folder", "")
+    listing = finder.find(f"{folder}/{row.file}" if folder else row.file, base)
+    fields = tuple(row.fields.items())
+    text = "\0".join(map("\0".join, fields)).encode(errors="surrogatepass")
+    stamp = f"{listing.stamp} {hashlib.blake2b(text, digest_size=8).hexdigest()}"
+    return Listing(listing.key, stamp, listing.sidecars, fields)

@@ -1,0 +1,42 @@
+"""From a listing to a record, with one read of the file and one small decode."""
+
+import hashlib
+import posixpath
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+
+from limner.errors import PictureError
+from limner.pictures import marks
+from limner.pictures.colour import on_white
+from limner.pictures.decoding import decode, read_file
+from limner.pictures.fields import merge, tidy
+from limner.pictures.look import SIDE, look_of
+from limner.pictures.metadata import embedded
+from limner.pictures.record import Picture
+from limner.sources.listing import Listing
+from limner.sources.names import telling_words
+from limner.sources.sidecars import read_sidecar
+
+
+def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
+    """The picture, still without an id, and its look. Raises PictureError with a short reason."""
+    path = root / listing.key
+    data = read_file(path)
+    decoded = decode(data, lambda *_: (SIDE, SIDE), Image.Resampling.BILINEAR)
+    inside = embedded(decoded.original)
+    if any(layer.get("tool") == marks.CREATOR_TOOL for layer in inside):
+        raise PictureError(marks.REASON)
+    beside = [read_sidecar(path.parent / name) for name in listing.sidecars]
+    described = merge([dict(listing.row), *beside, *inside])
+    picture = replace(
+        described,
+        path=path,
+        content=hashlib.sha256(data).hexdigest()[:32],
+        width=decoded.full_size[0],
+        height=decoded.full_size[1],
+        names=telling_words(listing.key),
+        group=described.group or tidy(posixpath.dirname(listing.key)),
+    )
+    return picture, look_of(on_white(decoded.image))

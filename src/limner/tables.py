@@ -1,0 +1,116 @@
+"""CSV, TSV and spreadsheet files as rows of text."""
+
+import csv
+import datetime
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from limner.errors import LimnerError
+from limner.files import read_bytes, reason
+from limner.text import decode
+
+MAX_BYTES = 2**30
+MAX_UNPACKED_BYTES = 2**31
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    """The rows that are not blank, with their cells trimmed."""
+    return [row for _, row in numbered_rows(path)]
+
+
+def numbered_rows(path: Path) -> list[tuple[int, list[str]]]:
+    """The same, each with the line or spreadsheet row at which it starts."""
+    data = read_bytes(path, MAX_BYTES)
+    try:
+        if path.suffix.lower() in WORKBOOKS:
+            rows: Iterable[tuple[int, list[str]]] = enumerate(_workbook_rows(data), 1)
+        else:
+            rows = _text_rows(decode(data)[0].lstrip("\ufeff"))
+        trimmed = ((number, [cell.strip() for cell in row]) for number, row in rows)
+        return [(number, row) for number, row in trimmed if any(row)]
+    except LimnerError as problem:
+        raise LimnerError(f"Cannot read {path}: {reason(problem)}.") from None
+
+
+def cell_text(value: object) -> str:
+    """A spreadsheet's or JSON's value as it was typed: 1234, not 1234.0."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    return "" if value is None else str(value)
+
+
+def _text_rows(text: str) -> list[tuple[int, list[str]]]:
+    if hint := _EXCEL_HINT.match(text):
+        text, delimiter = text[hint.end() :], hint[1]
+    else:
+        delimiter = _delimiter(text)
+    try:
+        return list(_parse(text, delimiter))
+    except LimnerError:
+        if delimiter != "\t":
+            raise
+        # Plain tab-separated files have no quoting: their quotes are part of the text.
+        return list(enumerate((line.split("\t") for line in re.split(r"\r\n?|\n", text)), 1))
+
+
+def _parse(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
+    line = 1
+    try:
+        lines = io.StringIO(text, newline=None)
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except (csv.Error, ValueError):
+        raise LimnerError(
+            f'a quote on line {line} is not closed where its cell ends; write "" for one in a cell'
+        ) from None
+
+
+def _delimiter(text: str) -> str:
+    """The one that splits most rows, and most evenly. csv.Sniffer is misled by lists of tags."""
+
+    def evenness(delimiter: str) -> int:
+        widths: list[int] = []
+        with suppress(LimnerError):
+            rows = (row for _, row in _parse(text[:100_000], delimiter, strict=False) if any(row))
+            widths.extend(len(row) for row in islice(rows, 100))
+        split = Counter(width for width in widths if width > 1)
+        if 2 * split.total() < len(widths):
+            return 0
+        return split.total() + max(split.values(), default=0)
+
+    best = max("\t,;|", key=evenness)
+    return best if evenness(best) else ","
+
+
+def _workbook_rows(data: bytes) -> list[list[str]]:
+    """The first visible sheet that holds anything."""
+    import zipfile
+
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                    raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES // 2**30} GB")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for sheet in book.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible and (
+                rows := book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            ):
+                return [[cell_text(value) for value in row] for row in rows]
+    except Exception as problem:  # The readers raise many types for a damaged file.
+        raise LimnerError(f"it is not a readable workbook ({reason(problem)})") from None
+    return []
