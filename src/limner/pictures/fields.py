@@ -89,7 +89,7 @@ def _licence(layer: Fields) -> Licence:
 
 
 def _moment(text: str) -> str:
-    """ISO 8601 from a date that starts with its year. 01/02/2024 is ambiguous, and stays unknown."""
+    """ISO 8601 from a date that starts with its year. 01/02/2024 is ambiguous: unknown."""
     match = _MOMENT.fullmatch(tidy(text))
     if match is None:
         return ""

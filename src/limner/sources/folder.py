@@ -12,10 +12,7 @@ from limner.pictures import marks
 from limner.sources.listing import Listing, Scan, Skipped
 from limner.sources.sidecars import SIDECAR_SUFFIXES, sidecars_of
 
-PICTURES = frozenset(
-    ["jpg", "jpeg", "jpe", "jfif", "png", "webp", "heic", "heif", "hif", "avif", "gif"]
-    + ["tif", "tiff", "svg"]
-)
+PICTURES = frozenset("jpg jpeg jpe jfif png webp heic heif hif avif gif tif tiff svg".split())
 MANIFESTS = frozenset(f"pictures.{suffix}" for suffix in ("csv", "tsv", "xlsx", "json", "jsonl"))
 
 _RAW = frozenset("3fr arw cr2 cr3 crw dng erf iiq nef nrw orf pef raf raw rw2 srw x3f".split())
