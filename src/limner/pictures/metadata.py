@@ -1,8 +1,8 @@
 """The words inside a picture file, in the order of the Metadata Working Group's guidelines."""
 
 import hashlib
+import re
 from collections.abc import Callable
-from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from PIL import ExifTags, Image, IptcImagePlugin
@@ -33,6 +33,8 @@ _IPTC = {
 }
 _PNG = {"title": "Title", "caption": "Description", "creator": "Author", "rights": "Copyright"}
 _IPTC_RESOURCE, _IPTC_DIGEST = 0x0404, 0x0425
+_IPTC_LENGTHS = (32, 64, 128, 256, 2000)
+_FRAGILE = re.compile(r"[^!->@-~]")  # All but ASCII, and the "?" that replaces it.
 _EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 
 
@@ -43,14 +45,29 @@ def embedded(original: Image.Image | Element) -> list[Fields]:
         own = {names[n]: e.text or "" for e in original if (n := local_name(e.tag)) in names}
         return [without_boilerplate(layer) for layer in (read_rdf(original), own)]
 
-    readers: list[Callable[[Image.Image], Fields]] = [_xmp, _extended_xmp]
-    readers.insert(0 if _iptc_is_newer(original) else 2, _iptc)
-    layers = []
-    for reader in (_exif, *readers, _windows, _png_text):
-        with suppress(Exception):  # One damaged block costs only its own fields.
-            if fields := reader(original):
-                layers.append(without_boilerplate(fields))
-    return layers
+    xmp = _layer(_extended_xmp, original) | _layer(_xmp, original)
+    exif, iptc = (_without_copies(_layer(reader, original), xmp) for reader in (_exif, _iptc))
+    middle = [iptc, xmp] if _iptc_is_newer(original) else [xmp, iptc]
+    return [exif, *middle, _layer(_windows, original), _layer(_png_text, original)]
+
+
+def _layer(reader: Callable[[Image.Image], Fields], image: Image.Image) -> Fields:
+    try:
+        return without_boilerplate(reader(image))
+    except Exception:  # One damaged block costs only its own fields.
+        return {}
+
+
+def _without_copies(older: Fields, xmp: Fields) -> Fields:
+    """Drop values that are XMP's own, cut to IPTC's lengths or with their accents mangled."""
+
+    def is_copy(text: str, original: str) -> bool:
+        part, whole = (_FRAGILE.sub("", one) for one in (text, original))
+        if len(text.encode()) in _IPTC_LENGTHS and part:
+            return whole.startswith(part)
+        return part == whole and 2 * len(part) > len(original) and not original.isascii()
+
+    return {name: text for name, text in older.items() if not is_copy(text, xmp.get(name, ""))}
 
 
 def _exif(image: Image.Image) -> Fields:
@@ -58,14 +75,7 @@ def _exif(image: Image.Image) -> Fields:
     fields = {name: _text(exif[tag]) for name, tag in _EXIF.items() if tag in exif}
     if ExifTags.IFD.Exif in exif:
         fields["taken"] = _text(exif.get_ifd(ExifTags.IFD.Exif).get(_Tag.DateTimeOriginal))
-    # Editors that keep to ASCII in EXIF write "Jos?" there, and the real name in XMP.
-    return {name: text for name, text in fields.items() if not _lost_letters(text, name, image)}
-
-
-def _lost_letters(text: str, name: str, image: Image.Image) -> bool:
-    with suppress(Exception):
-        return "?" in text and _xmp(image)[name].encode("ascii", "replace").decode() == text
-    return False
+    return fields
 
 
 def _windows(image: Image.Image) -> Fields:

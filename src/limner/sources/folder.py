@@ -1,5 +1,7 @@
 """Walking a folder of pictures as people really keep them."""
 
+# ruff: noqa: SIM905
+
 import errno
 import os
 import stat

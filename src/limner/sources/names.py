@@ -1,5 +1,7 @@
 """The telling words in a picture's file and folder names."""
 
+# ruff: noqa: SIM905
+
 import re
 from urllib.parse import unquote
 

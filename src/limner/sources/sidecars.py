@@ -7,10 +7,11 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from limner.errors import LimnerError, PictureError
+from limner.errors import LimnerError
 from limner.files import read_bytes, reason
 from limner.pictures.fields import Fields, without_boilerplate
 from limner.pictures.xmp import read_xmp
+from limner.progress import log
 from limner.text import decode
 
 SIDECAR_SUFFIXES = ("txt", "xmp", "json")
@@ -37,7 +38,7 @@ def sidecars_of(name: str, present: Container[str]) -> list[str]:
 
 
 def read_sidecar(path: Path) -> Fields:
-    """A damaged sidecar is an error: it may hold the picture's rights."""
+    """A damaged sidecar is named in a notice, and its picture is read without it."""
     kind = path.suffix.lower()
     try:
         data = read_bytes(path, MAX_BYTES)
@@ -50,7 +51,8 @@ def read_sidecar(path: Path) -> Fields:
             return without_boilerplate(_takeout(json.loads(text)))
         return {"caption": text} if len(text) <= MAX_CAPTION else {}
     except (LimnerError, ValueError, RecursionError) as problem:
-        raise PictureError(f"its {kind} sidecar is unreadable ({reason(problem)})") from None
+        log.warning("Ignored the sidecar %s: %s.", path, reason(problem))
+        return {}
 
 
 def _takeout(record: object) -> Fields:
