@@ -8,7 +8,6 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 from limner.documents import limits, markdown_syntax, splicing
 from limner.documents.model import Document, ExistingPicture
@@ -199,7 +198,7 @@ def _escape(text: str) -> str:
 
 
 def _link(label: str, url: str) -> str:
-    return f"[{_escape(label)}]({quote(url, safe='/:?#@!&+,;=%~')})"
+    return f"[{_escape(label)}]({url.replace('&', '&amp;')})"
 
 
 def _figure(plate: Plate) -> str:
@@ -225,8 +224,13 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
 def _render(lines: list[str], skipped: int, name: str, depth: int) -> str:
     parser = markdown_syntax.parser(_is_mdx(name))
     tokens = _tokens(lines, skipped, name)
-    for token in tokens:
-        if token.type == "foreign":
+    for index, token in enumerate(tokens):
+        if token.type == "heading_open":  # For a table of contents to link to.
+            words = re.sub(r"[^\w -]", "", _plain(tokens[index + 1]).strip().lower())
+            token.attrSet("id", words.replace(" ", "-"))
+        elif token.type == "definition":
+            token.hidden = True
+        elif token.type == "foreign":
             token.type, token.content = "html_block", _foreign_html(token.content, name, depth)
         elif token.type == "footnote_reference_open":
             token.type, token.content = "html_block", _footnote_opening(token.meta["label"])

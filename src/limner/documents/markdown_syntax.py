@@ -42,7 +42,8 @@ class _Parser(MarkdownIt):
 
 
 def parser(mdx: bool) -> MarkdownIt:
-    markdown = _Parser("commonmark", {"maxNesting": limits.MARKDOWN_NESTING + 2})
+    options = {"maxNesting": limits.MARKDOWN_NESTING + 2, "inline_definitions": True}
+    markdown = _Parser("commonmark", options)
     markdown.enable(["table", "strikethrough"])
     markdown.use(footnote_plugin, inline=False, move_to_end=False)
     if mdx:

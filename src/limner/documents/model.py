@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +41,7 @@ class Anchors:
 
     places: tuple[int, ...] = ()  # One for the lead picture, then one for each paragraph.
     appendix: int = 0
-    old_glossary: tuple[tuple[int, int], ...] = ()  # The spans that a new glossary replaces.
+    old_glossary: tuple[int, int] | None = None  # Limner's earlier appendix; writing removes it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,10 @@ class Document:
     paragraphs: tuple[Paragraph, ...] = ()
     pictures: tuple[ExistingPicture, ...] = ()
     anchors: Anchors = field(default=Anchors(), repr=False)
+
+    def keeping_glossary(self) -> Document:
+        """For writing without a new glossary, when the old one must stay."""
+        return replace(self, anchors=replace(self.anchors, old_glossary=None))
 
 
 @dataclass(frozen=True, slots=True)

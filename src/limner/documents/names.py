@@ -1,32 +1,23 @@
-"""The names of the pictures that Limner writes, by which it knows them again."""
+"""How Limner knows its own pictures again: by their names, `<slug>-limner-<id>.<ext>`."""
 
 import re
-import unicodedata
 
-_OWN = re.compile(r"(--glossary)?-limner-([0-9a-f]{16})\.\w+(?:[?#].*)?$")
-_SLUG_WORDS = 6
+from limner.pictures.marks import NAME_INFIX
+
+GLOSSARY_PREFIX = "glossary--"  # No slug has two hyphens in a row.
+
+_ID = "[0-9a-f]{16}"
+_OWN = re.compile(rf"{NAME_INFIX}({_ID})\.\w+(?:[?#].*)?$")
 
 
-def figure_name(description: str, picture_id: str, suffix: str) -> str:
-    return f"{_slug(description)}-limner-{picture_id}.{suffix.lstrip('.')}"
-
-
-def glossary_name(word: str, digest: str, suffix: str) -> str:
-    # No slug has two hyphens in a row, so no figure's name looks like this.
-    return f"{_slug(word)}--glossary-limner-{digest}.{suffix.lstrip('.')}"
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch(_ID, text))
 
 
 def limner_id(source: str) -> str:
     found = _OWN.search(source[-300:])
-    return found[2] if found else ""
+    return found[1] if found else ""
 
 
 def is_glossary_picture(source: str) -> bool:
-    found = _OWN.search(source[-300:])
-    return bool(found and found[1])
-
-
-def _slug(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    words = re.findall(r"[a-z0-9]+", letters.replace("'", ""))
-    return "-".join(words[:_SLUG_WORDS])[:48].rstrip("-") or "picture"
+    return bool(limner_id(source)) and source.rpartition("/")[2].startswith(GLOSSARY_PREFIX)

@@ -167,7 +167,7 @@ def _is_italic_line(block: Block) -> bool:
     return block.kind == "prose" and block.italic and len(block.text) <= _LONGEST_ITALIC_CAPTION
 
 
-def _without_glossary(blocks: list[Block]) -> tuple[list[Block], tuple[tuple[int, int], ...]]:
+def _without_glossary(blocks: list[Block]) -> tuple[list[Block], tuple[int, int] | None]:
     """Limner's appendix is a heading, then for each word a definition, a picture and a credit."""
 
     def is_entry(at: int) -> bool:
@@ -182,5 +182,5 @@ def _without_glossary(blocks: list[Block]) -> tuple[list[Block], tuple[tuple[int
                 if stop < len(blocks) and (blocks[stop].italic or blocks[stop].kind == "caption"):
                     stop += 1
             span = (blocks[start - 1].end or 0, blocks[stop - 1].end or 0)
-            return blocks[:start] + blocks[stop:], (span,)
-    return blocks, ()
+            return blocks[:start] + blocks[stop:], span
+    return blocks, None

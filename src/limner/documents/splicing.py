@@ -59,7 +59,7 @@ def insert_blocks(
     appendix: Sequence[str] = (),
     spaced: Callable[[str, int, str], str] = own_block,
 ) -> str:
-    """Put each block at its place. An appendix replaces the one that Limner wrote before."""
+    """Put each block at its place, and the appendix at the end or in place of the old one."""
     anchors, newline = document.anchors, newline_of(text)
     by_offset: dict[int, list[str]] = {}
     for place, block in blocks:
@@ -68,7 +68,6 @@ def insert_blocks(
     for at, here in by_offset.items():
         gap = "\n" if spaced(text, at, "").count("\n") == 1 else "\n\n"
         edits.append((at, at, spaced(text, at, gap.join(here))))
-    if appendix:
-        start, stop = (*anchors.old_glossary, (anchors.appendix, anchors.appendix))[0]
-        edits.append((start, stop, own_block(text, stop, "\n\n".join(appendix))))
+    start, stop = anchors.old_glossary or (anchors.appendix, anchors.appendix)
+    edits.append((start, stop, own_block(text, stop, "\n\n".join(appendix)) if appendix else ""))
     return apply(text, [(start, stop, new.replace("\n", newline)) for start, stop, new in edits])

@@ -1,0 +1,180 @@
+"""Word documents. Figures become new paragraphs, and everything else stays as it is."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from docx.document import Document as Package
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Emu, Inches, Pt
+from docx.styles.style import ParagraphStyle
+from docx.text.paragraph import Paragraph
+
+from limner.documents.docx_package import Xml, blaming_the_file, body_blocks, open_package
+from limner.documents.docx_reading import blocks_of, title_of
+from limner.documents.model import Document
+from limner.documents.outline import GLOSSARY_HEADING, Outline, outline
+
+if TYPE_CHECKING:
+    from limner.documents.plates import Gloss, Plate
+
+_TALLEST_FIGURE = Inches(3.8)
+_TALLEST_COLLAGE = Inches(2.2)
+_LOWEST_DPI = 96
+_STYLE_MAP = """
+p[style-name='Title'] => h1:fresh
+p[style-name='Subtitle'] => p.limner-subtitle:fresh
+p[style-name='Heading 1'] => h2:fresh
+p[style-name='Heading 2'] => h3:fresh
+p[style-name='Heading 3'] => h4:fresh
+p[style-name='Caption'] => p.limner-caption:fresh
+p[style-name='Quote'] => blockquote > p:fresh
+p[style-name='Intense Quote'] => blockquote > p:fresh
+p[style-name^='TOC'] => !
+"""
+
+Insertion = tuple[int, list[Paragraph]]
+
+
+def read(data: bytes, name: str) -> Outline:
+    with blaming_the_file():
+        package = open_package(data)
+        return outline(blocks_of(package), title_of(package))
+
+
+def write(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> bytes:
+    def insertions(package: Package) -> list[Insertion]:
+        anchors = document.anchors
+        new = [(anchors.places[p.place], _figure(package, p, _TALLEST_FIGURE)) for p in plates]
+        if glosses:
+            at = anchors.old_glossary[0] if anchors.old_glossary else anchors.appendix
+            new.append((at, _appendix(package, glosses)))
+        return new
+
+    with blaming_the_file():
+        return _spliced(document, insertions)
+
+
+def to_html(document: Document, markers: Sequence[str]) -> str:
+    import mammoth
+
+    def insertions(package: Package) -> list[Insertion]:
+        places = zip(document.anchors.places, markers, strict=True)
+        return [(at, [_paragraph(package, marker)]) for at, marker in places]
+
+    with blaming_the_file():
+        marked = io.BytesIO(_spliced(document, insertions))
+        result = mammoth.convert_to_html(
+            marked, style_map=_STYLE_MAP, include_embedded_style_map=False
+        )
+    return str(result.value)
+
+
+def _spliced(document: Document, insertions: Callable[[Package], list[Insertion]]) -> bytes:
+    package = open_package(document.data)
+    body = package.element.body
+    blocks = list(body_blocks(body))
+    _remove(package, blocks[slice(*document.anchors.old_glossary or (0, 0))])
+    # Backwards, so that insertions at one place keep their order.
+    for at, paragraphs in reversed(insertions(package)):
+        for paragraph in reversed(paragraphs):
+            if at:
+                blocks[at - 1].addnext(paragraph._p)
+            else:
+                body.insert(0, paragraph._p)
+    saved = io.BytesIO()
+    package.save(saved)
+    return saved.getvalue()
+
+
+def _remove(package: Package, blocks: list[Xml]) -> None:
+    links = {blip.get(qn("r:embed")) for block in blocks for blip in block.iter(qn("a:blip"))}
+    for block in blocks:
+        block.getparent().remove(block)
+    for link in links and links - set(package.element.xpath("//@r:embed")):
+        package.part.rels.pop(link, None)
+
+
+def _paragraph(package: Package, text: str = "") -> Paragraph:
+    """Not yet in the body: appending there takes time in proportion to its length."""
+    paragraph = Paragraph(OxmlElement("w:p"), package)
+    if text:
+        paragraph.add_run(text)
+    return paragraph
+
+
+def _style(package: Package, name: str, points: int, *, bold: bool) -> ParagraphStyle:
+    """The document's own style of that name; Word stores only those that have been used."""
+    for style in package.styles:
+        if isinstance(style, ParagraphStyle) and (style.name or "").lower() == name.lower():
+            return style
+    new: ParagraphStyle = package.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, builtin=True)
+    new.base_style = package.styles.default(WD_STYLE_TYPE.PARAGRAPH)
+    new.font.size, new.font.bold, new.font.italic = Pt(points), bold, not bold
+    new.paragraph_format.space_after = Pt(10)
+    return new
+
+
+def _column_width(package: Package) -> int:
+    """That of the narrowest section, so that a figure fits wherever it stands."""
+    widths: list[int] = [Inches(6.5)]
+    for section in package.sections:
+        margins = (section.left_margin or 0) + (section.right_margin or 0)
+        columns = max(1, int(next(iter(section._sectPr.xpath("w:cols/@w:num")), 1)))
+        width = (section.page_width or Inches(6)) - margins - (columns - 1) * Inches(0.5)
+        widths.append(max(Inches(1), width // columns))
+    return min(widths)
+
+
+def _figure(package: Package, plate: Plate, tallest: int) -> list[Paragraph]:
+    image = plate.image
+    scale = min(
+        _column_width(package) / image.width, tallest / image.height, Inches(1) / _LOWEST_DPI
+    )
+    picture = _paragraph(package)
+    size = (Emu(round(side * scale)) for side in (image.width, image.height))
+    shape = picture.add_run().add_picture(io.BytesIO(image.data), *size)
+    shape._inline.docPr.set("name", plate.source)
+    shape._inline.docPr.set("descr", plate.alt)
+    layout = picture.paragraph_format
+    layout.space_before, layout.space_after = Pt(10), Pt(4)
+    layout.line_spacing = 1.0  # An exact spacing would crop the picture to one line.
+    layout.keep_with_next = bool(plate.legend)
+    paragraphs = [picture, _caption(package, plate)] if plate.legend else [picture]
+    for paragraph in paragraphs:
+        paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        paragraph.paragraph_format.first_line_indent = Emu(0)
+    return paragraphs
+
+
+def _caption(package: Package, plate: Plate) -> Paragraph:
+    caption = _paragraph(package)
+    caption.style = _style(package, "Caption", 9, bold=False)
+    for text, url in plate.legend:
+        run = caption.add_run(text)
+        if url:
+            link = package.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+            hyperlink = OxmlElement("w:hyperlink", {qn("r:id"): link})
+            run._r.addprevious(hyperlink)
+            hyperlink.append(run._r)
+            run.underline = True
+    return caption
+
+
+def _appendix(package: Package, glosses: Sequence[Gloss]) -> list[Paragraph]:
+    heading = _paragraph(package, GLOSSARY_HEADING)
+    heading.style = _style(package, "Heading 1", 16, bold=True)
+    paragraphs = [heading]
+    for gloss in glosses:
+        entry = _paragraph(package)
+        entry.add_run(gloss.word).bold = True
+        entry.add_run(f": {gloss.definition}" if gloss.definition else "")
+        entry.paragraph_format.keep_with_next = True
+        paragraphs += [entry, *_figure(package, gloss.plate, _TALLEST_COLLAGE)]
+    return paragraphs

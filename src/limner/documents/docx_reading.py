@@ -1,0 +1,174 @@
+"""The blocks of a Word document, told apart by their styles."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from docx.document import Document as Package
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml.ns import qn
+
+from limner.documents import names
+from limner.documents.docx_package import Xml, body_blocks, is_generated
+from limner.documents.model import ExistingPicture
+from limner.documents.outline import ICON_PIXELS, Block, Kind, prose_kind, tidy
+
+_EMU_PER_PIXEL = 9525
+_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+_VML_PICTURE = "{urn:schemas-microsoft-com:vml}imagedata"
+_GONE = {qn("w:del"), qn("w:moveFrom"), _FALLBACK}
+_NOT_IN_LINE = {*_GONE, qn("w:txbxContent")}
+_RUN, _TEXT, _VALUE = qn("w:r"), qn("w:t"), qn("w:val")
+_SIGNS = {qn("w:tab"): " ", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
+_STYLE_KINDS: dict[str, Kind] = {
+    "title$": "title",
+    "subtitle$|author$|date$": "matter",
+    "toc|table of figures|index |.*code|html preformatted|macro|bibliography": "other",
+    r"heading \d": "heading",
+    ".*caption": "caption",
+}
+_LONGEST_BOLD_HEADING = 80
+
+
+@dataclass(frozen=True, slots=True)
+class _Style:
+    name: str = ""
+    kind: Kind = "prose"
+    listed: bool = False
+
+
+def blocks_of(package: Package) -> list[Block]:
+    styles = _styles(package)
+    blocks = [Block("matter", 0)]
+    top_headings: list[Block] = []
+    group = ""  # Neighbouring list items are one paragraph, and so are those of a quotation.
+    for end, element in enumerate(body_blocks(package.element.body), 1):
+        if element.tag == qn("w:sdt") and not is_generated(element):
+            element = next(element.iter(qn("w:p"), qn("w:tbl")), element)
+        if element.tag != qn("w:p"):
+            blocks.append(Block("other", end, pictures=list(_pictures(package, element))))
+            group = ""
+            continue
+        style = _restyled(styles.get(_setting(element, "w:pStyle") or "", _Style()), element)
+        block = _paragraph(package, element, style, end)
+        if block is None:
+            continue
+        within = "list" if style.listed else "quote" if "quote" in style.name else ""
+        if within and within == group and block.kind == "prose":
+            blocks[-1].text += f"\n{block.text}"
+            blocks[-1].pictures += block.pictures
+            blocks[-1].end = end
+        else:
+            blocks.append(block)
+        group = within if block.kind == "prose" else ""
+        if block.kind == "heading" and style.name == "heading 1":
+            top_headings.append(block)
+        elif block.kind == "heading" and style.kind == "prose" and len(blocks) == 2:
+            block.kind = "title"
+    if len(top_headings) == 1:
+        top_headings[0].kind = "title"
+    return blocks
+
+
+def title_of(package: Package) -> str:
+    related = package.part.package.rels.values()
+    # Without such a part, python-docx would make one up.
+    if any(link.reltype == RELATIONSHIP_TYPE.CORE_PROPERTIES for link in related):
+        return str(package.core_properties.title)
+    return ""
+
+
+def _setting(element: Xml, *path: str) -> str | None:
+    found = element.find("/".join(map(qn, ("w:pPr", *path))))
+    return None if found is None else str(found.get(_VALUE, ""))
+
+
+def _restyled(style: _Style, element: Xml) -> _Style:
+    """`style` with the outline level and numbering that a paragraph or style sets."""
+    level = _setting(element, "w:outlineLvl")
+    if level is not None and style.kind in ("prose", "heading"):
+        style = replace(style, kind="prose" if level == "9" else "heading")
+    numbering = _setting(element, "w:numPr", "w:numId")
+    return style if numbering is None else replace(style, listed=numbering != "0")
+
+
+def _styles(package: Package) -> dict[str, _Style]:
+    """By id, which is translated in other languages' Word; the names are always English."""
+    defined = {style.get(qn("w:styleId")): style for style in package.styles.element.style_lst}
+
+    def resolve(style_id: str, depth: int) -> _Style:
+        element = defined.get(style_id)
+        if element is None or depth > 10:
+            return _Style()
+        base = resolve(element.basedOn_val, depth + 1) if element.basedOn_val else _Style()
+        name = (element.name_val or "").lower()
+        kinds = (kind for pattern, kind in _STYLE_KINDS.items() if re.match(pattern, name))
+        listed = base.listed or name.startswith(("list bullet", "list number"))
+        return _restyled(_Style(name, next(kinds, base.kind), listed), element)
+
+    return {style_id: resolve(style_id, 0) for style_id in defined}
+
+
+def _within(element: Xml, tags: set[str], skipped: set[str]) -> Iterator[Xml]:
+    for child in element:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in skipped:
+            yield from _within(child, tags, skipped)
+
+
+def _is_on(run: Xml, switch: str) -> bool:
+    found = run.find(f"{qn('w:rPr')}/{qn(switch)}")
+    return found is not None and found.get(_VALUE) not in ("0", "false", "off")
+
+
+def _run_text(run: Xml) -> str:
+    if _is_on(run, "w:vanish"):
+        return ""
+    return "".join(c.text or "" if c.tag == _TEXT else _SIGNS.get(c.tag, "") for c in run)
+
+
+def _paragraph(package: Package, element: Xml, style: _Style, end: int) -> Block | None:
+    runs = [(run, _run_text(run)) for run in _within(element, {_RUN}, _NOT_IN_LINE)]
+    text = tidy("".join(text for _, text in runs))
+    pictures = list(_pictures(package, element))
+    if not text and not pictures:
+        marks = (qn("w:sectPr"), qn("w:br"), qn("w:drawing"), qn("m:oMath"))
+        return None if next(element.iter(*marks), None) is None else Block("other", end)
+    worded = [run for run, text in runs if text.strip()]
+    kind = style.kind if text and style.kind != "prose" else prose_kind(text, pictures)
+    # Many writers make a heading by hand, as a short line in bold.
+    is_label = len(text) <= _LONGEST_BOLD_HEADING and not re.search(r"[.:!]$|^Fig", text)
+    if kind == "prose" and is_label and not style.listed and all(_is_on(r, "w:b") for r in worded):
+        kind = "heading"
+    return Block(kind, end, text, None, all(_is_on(run, "w:i") for run in worded), pictures)
+
+
+def _pictures(package: Package, element: Xml) -> Iterator[ExistingPicture]:
+    for drawing in _within(element, {qn("w:drawing"), qn("w:pict")}, _GONE):
+        image = next(drawing.iter(qn("a:blip"), _VML_PICTURE), None)
+        if image is None or _is_icon(drawing):
+            continue
+        link = package.part.rels.get(
+            image.get(qn("r:embed")) or image.get(qn("r:id")) or image.get(qn("r:link"))
+        )
+        if link is None:
+            continue
+        labels = next(drawing.iter(qn("wp:docPr")), image)
+        own = names.limner_id(labels.get("name", ""))
+        yield ExistingPicture(
+            alt=tidy(labels.get("descr", "")),
+            source=labels.get("name") if own else link.target_ref,
+            limner_id=own,
+            data=None if link.is_external else link.target_part.blob,
+        )
+
+
+def _is_icon(drawing: Xml) -> bool:
+    extent = next(drawing.iter(qn("wp:extent")), None)
+    labels = next(drawing.iter(qn("wp:docPr")), None)
+    if extent is None or (labels is not None and names.limner_id(labels.get("name", ""))):
+        return False
+    return max(int(extent.get(side, 0)) for side in ("cx", "cy")) <= ICON_PIXELS * _EMU_PER_PIXEL

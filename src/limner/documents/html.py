@@ -1,0 +1,198 @@
+"""Web pages and fragments of HTML."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from limner.documents import splicing
+from limner.documents.html_body import (
+    article_of,
+    is_furniture,
+    is_italic,
+    is_unseen,
+    pictures_in,
+    text_of,
+)
+from limner.documents.html_markup import figure, with_glossary
+from limner.documents.html_tree import BLOCKS, HEADINGS, Element, Text, parse, words
+from limner.documents.model import Document
+from limner.documents.outline import Block, Outline, outline, prose_kind, tidy
+from limner.text import decode
+
+if TYPE_CHECKING:
+    from limner.documents.plates import Gloss, Plate
+
+_PROSE = words("p ul ol dl blockquote")
+_NOT_PROSE = words("address aside details fieldset figure hr menu pre table")
+_FRONT_MATTER = re.compile(r"(?s)\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n.*?\n\1[ \t]*(?=\r?\n))?")
+_TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
+
+
+@dataclass(frozen=True)
+class _Page:
+    text: str
+    root: Element
+    article: Element
+    line_starts: list[int]
+    start: int  # Of the article's content, past any front matter.
+
+    @classmethod
+    def of(cls, text: str) -> _Page:
+        matter = _FRONT_MATTER.match(text)
+        start = matter.end() if matter else 0
+        root = parse(" " * start + text[start:])
+        article = article_of(root)
+        line_starts = [0, *(found.end() for found in splicing.LINE_END.finditer(text))]
+        return cls(text, root, article, line_starts, max(start, article.content_start))
+
+    def skips(self, element: Element) -> bool:
+        return is_unseen(element) or is_furniture(element, self.article.size)
+
+
+def read(data: bytes, name: str) -> Outline:
+    page = _Page.of(decode(data)[0])
+    blocks = list(_blocks(page, page.article))
+    if [block.kind for block in blocks[:2]] == ["title", "title"]:
+        blocks[0].kind = "matter"  # The site's name, above the article's.
+    start = page.start
+    if page.article is page.root:  # With no <body>, stay below the doctype and the head.
+        start = max([start, *(node.end for node in page.root.find("head", "title"))])
+        shown = (n for n in page.root.walk(is_unseen) if n.start >= start and _is_shown(n))
+        start = next((node.start for node in shown), start)
+    return outline([Block("matter", start), *blocks], _outer_title(page))
+
+
+def _is_shown(node: Element | Text) -> bool:
+    if isinstance(node, Text):
+        return bool(node.text.strip())
+    return node.tag not in ("", "html", "meta", "link", "base")
+
+
+def _outer_title(page: _Page) -> str:
+    above = [heading for heading in page.root.find("h1") if heading.end <= page.start]
+    title = above[-1] if above else next(page.root.find("title"), None)
+    return text_of(title) if title else ""
+
+
+def _blocks(page: _Page, parent: Element) -> Iterator[Block]:
+    loose: list[Element | Text] = []  # Text that stands in no paragraph ends at <br><br>.
+    after_break = False
+    for child in parent.children:
+        if isinstance(child, Element) and (child.tag in BLOCKS or child.has_blocks):
+            yield from _loose_block(page, loose)
+            loose = []
+            if not page.skips(child):
+                yield from _element_blocks(page, child)
+        elif isinstance(child, Element) and child.tag == "br":
+            if after_break:
+                yield from _loose_block(page, loose)
+                loose = []
+            elif loose:
+                loose.append(child)
+            after_break = True
+        elif isinstance(child, Text) or not is_unseen(child):
+            after_break &= not _is_shown(child)
+            if loose or _is_shown(child):
+                loose.append(child)
+    yield from _loose_block(page, loose)
+
+
+def _loose_block(page: _Page, nodes: list[Element | Text]) -> Iterator[Block]:
+    shown = [n for n in nodes if _is_shown(n) and not (isinstance(n, Element) and n.tag == "br")]
+    if shown:
+        start, end = shown[0].start, shown[-1].end
+        start = end - len(page.text[start:end].lstrip())
+        size = sum(
+            len(node.text.strip()) if isinstance(node, Text) else node.size * (node.tag != "a")
+            for node in shown
+        )
+        paragraph = Element("p", {}, max(start, page.start), start, end, end, nodes, size)
+        yield from _element_blocks(page, paragraph)
+
+
+def _element_blocks(page: _Page, element: Element) -> Iterator[Block]:
+    tag, end = element.tag, element.end
+    while end > element.start and page.text[end - 1].isspace():  # It was never closed.
+        end -= 1
+    is_layout = tag == "table" and element.size * 2 > page.article.size and any(element.find("p"))
+    if tag in HEADINGS:
+        yield _heading(element, end)
+    elif tag in ("header", "hgroup"):
+        heading = next(element.find(*HEADINGS), None)
+        is_sites = page.article.tag in ("", "body")
+        pictures = [] if is_sites else pictures_in(element)
+        if heading:
+            yield replace(_heading(heading, end), pictures=pictures)
+        else:
+            yield Block("matter", end, pictures=pictures)
+    elif tag in _NOT_PROSE and not is_layout:
+        pictures = [] if tag == "aside" else pictures_in(element)
+        yield Block("picture" if pictures and tag == "figure" else "other", end, pictures=pictures)
+    elif tag in _PROSE or (_is_caption(element) and not element.has_blocks):
+        yield _paragraph(page, element, end)
+    else:
+        yield from _blocks(page, element)
+
+
+def _heading(element: Element, end: int) -> Block:
+    return Block("title" if element.tag == "h1" else "heading", end, tidy(text_of(element)))
+
+
+def _is_caption(element: Element) -> bool:
+    return element.tag == "figcaption" or "caption" in element.attrs.get("class", "").lower()
+
+
+def _paragraph(page: _Page, element: Element, end: int) -> Block:
+    text, pictures = text_of(element), pictures_in(element)
+    # Links alone are navigation, and template tags alone are code.
+    kind = prose_kind(_TEMPLATE_TAG.sub("", text) if element.size else "", pictures)
+    if kind == "prose" and _is_caption(element):
+        kind = "caption"
+    line = bisect_right(page.line_starts, element.start)
+    return Block(kind, end, text, line, is_italic(element), pictures)
+
+
+def write(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> bytes:
+    text, codec = decode(document.data)
+    # Character references are right whatever encoding the page declares.
+    is_plain = text.isascii() or not codec.lower().startswith("utf")
+    encoding = "ascii" if is_plain else "utf-8"
+
+    def encodable(markup: str) -> str:
+        return markup.encode(encoding, "xmlcharrefreplace").decode(encoding)
+
+    newline, places = splicing.newline_of(text), document.anchors.places
+    spliced = splicing.apply(
+        text,
+        [(places[p.place], places[p.place], newline + encodable(figure(p))) for p in plates],
+    )
+    if glosses:
+        spliced = with_glossary(spliced, glosses, encodable)
+    return spliced.encode(codec)
+
+
+def to_html(document: Document, markers: Sequence[str]) -> str:
+    page = _Page.of(decode(document.data)[0])
+    edits = [
+        (place, place, f"<p>{marker}</p>")
+        for place, marker in zip(document.anchors.places, markers, strict=True)
+    ]
+    edits += [(0, page.start, ""), (page.article.content_end, len(page.text), "")]
+
+    def drop(element: Element) -> bool:
+        skipped = page.skips(element) and "limner-gloss" not in element.classes
+        if skipped:
+            edits.append((element.start, element.end, ""))
+        return skipped
+
+    for node in page.article.walk(drop):
+        if isinstance(node, Element) and node.tag == "img" and "data-src" in node.attrs:
+            lazy = page.text[node.start : node.end]
+            edits.append(
+                (node.start, node.end, lazy.replace("src=", "x=").replace("data-x", "src"))
+            )
+    return splicing.apply(page.text, edits)

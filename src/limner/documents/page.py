@@ -1,0 +1,170 @@
+"""Any document as one self-contained page, in which none of its own markup can run."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
+
+import nh3
+
+from limner.documents import formats, names, splicing
+from limner.documents.html_markup import escape, figure, stylesheet, with_glossary
+from limner.documents.html_tree import Element, parse
+from limner.documents.model import Document
+from limner.documents.outline import data_uri_bytes, tidy
+from limner.documents.plates import Gloss, Plate, data_uri
+from limner.documents.reading import local_picture
+from limner.errors import LimnerError
+from limner.pictures.export import export
+from limner.pictures.record import Picture
+from limner.settings import cores
+
+_ID_PREFIX = "doc-"  # Keeps the document's ids apart from those of an app around it.
+_TAGS = (nh3.ALLOWED_TAGS | {"section", "tfoot"}) - {"area", "map", "article"}
+_ATTRIBUTES = {
+    "*": {"id", "class", "lang", "dir", "title"},
+    "a": {"href"},
+    "img": {"src", "alt", "width", "height", "data-limner"},
+    "ol": {"start"},
+    "span": {"tabindex"},
+    "td": {"colspan", "rowspan", "style"},
+    "th": {"colspan", "rowspan", "style", "scope"},
+}
+_PLACE = re.compile(r'<div data-place="(\d+)"></div>')
+_PAGE = """<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; img-src data: https: http:; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<article dir="auto">
+{body}
+</article>
+</body>
+</html>
+"""
+
+
+def body_html(document: Document) -> str:
+    """The sanitised body, with `<div data-place="N"></div>` wherever a figure can stand."""
+    return _body(document.keeping_glossary())
+
+
+def whole_page(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> str:
+    figures: dict[int, str] = defaultdict(str)
+    for plate in plates:
+        figures[plate.place] += figure(plate)
+    body = _PLACE.sub(lambda place: figures[int(place[1])], _body(document))
+    style = stylesheet("page.css")
+    if not glosses and "limner-gloss" in body:  # The input was a page with a glossary.
+        style += stylesheet("glossary.css")
+    title = escape(document.title or tidy(PurePath(document.name).stem))
+    page = _PAGE.format(title=title, style=style, body=body)
+    return with_glossary(page, glosses) if glosses else page
+
+
+def _body(document: Document) -> str:
+    secret = f"limner{os.urandom(8).hex()}"  # So that no document can forge a marker.
+    markers = [f"{secret}n{place}x" for place in range(len(document.paragraphs) + 1)]
+    body = _sanitised(formats.load(document.format).to_html(document, markers))
+    body = _with_pictures_inlined(body, document)
+    body = _with_places(body, secret, len(markers))
+    lead = body.partition('<div data-place="0">')[0]
+    if document.title and "<h1" not in lead:
+        title = escape(document.title)
+        # Word's title may be a styled heading, or just a bold line.
+        line = rf"<(h2|p)\b[^<>]*>(?:<[^<>]+>)*{re.escape(nh3.clean(title))}(?:</[^<>]+>)*?</\1>"
+        titled, found = re.subn(line, lambda _: f"<h1>{title}</h1>", lead, count=1)
+        body = (titled if found else f"<h1>{title}</h1>\n{lead}") + body[len(lead) :]
+    return body
+
+
+def _sanitised(markup: str) -> str:
+    return nh3.clean(
+        markup,
+        tags=_TAGS,
+        clean_content_tags={"script", "style", "title", "noscript", "iframe", "template", "svg"},
+        attributes=_ATTRIBUTES,
+        attribute_filter=_attribute,
+        url_schemes={"http", "https", "mailto", "tel", "data"},
+        filter_style_properties={"text-align"},
+    )
+
+
+def _attribute(tag: str, name: str, value: str) -> str | None:
+    if name == "class":
+        return " ".join(word for word in value.split() if word.startswith("limner-")) or None
+    if name == "id":
+        return _ID_PREFIX + value.removeprefix(_ID_PREFIX)
+    if name == "href" and value.startswith("#"):
+        return f"#{_ID_PREFIX}{value[1:].removeprefix(_ID_PREFIX)}"
+    if name == "href" and re.sub(r"[\x00-\x20]", "", value).lower().startswith("data:"):
+        return None
+    return value
+
+
+def _with_places(body: str, secret: str, count: int) -> str:
+    """Broken markup may swallow a marker; its place then goes with the next one."""
+    waiting = set(range(count))
+    lowest = 0
+
+    def places(up_to: int, present: set[int]) -> str:
+        nonlocal lowest
+        due = [n for n in range(lowest, up_to) if n in waiting and n not in present] + [up_to]
+        lowest = max(lowest, up_to)
+        markup = "".join(f'<div data-place="{n}"></div>' for n in due if n in waiting)
+        waiting.difference_update(due)
+        return markup
+
+    whole = re.compile(rf"<p>(?:<\w+>)*{secret}n(\d+)x(?:</\w+>)*?</p>")
+    present = set(map(int, whole.findall(body)))
+    body = whole.sub(lambda marker: places(int(marker[1]), present), body)
+    return re.sub(rf"{secret}n\d+x", "", body) + places(count, set())
+
+
+def _with_pictures_inlined(body: str, document: Document) -> str:
+    images = list(parse(body).find("img")) if "<img" in body else []
+    sources = list({image.attrs.get("src", "") for image in images})
+    with ThreadPoolExecutor(cores()) as pool:
+        found = dict(zip(sources, pool.map(lambda s: _shown(s, document), sources), strict=True))
+    edits = [(i.start, i.end, _image(i, found[i.attrs.get("src", "")])) for i in images]
+    return splicing.apply(body, edits)
+
+
+def _shown(source: str, document: Document) -> str:
+    """What to put in src. A picture is exported afresh, which drops its place and camera."""
+    if source.startswith(("http://", "https://")):
+        return source if document.path else ""
+    try:
+        if data := data_uri_bytes(source):
+            with TemporaryDirectory() as folder:  # Only files can be exported.
+                embedded = Path(folder, "picture")
+                embedded.write_bytes(data)
+                return data_uri(export(Picture(path=embedded)))
+        path = local_picture(document, source)
+        return data_uri(export(Picture(path=path))) if path else ""
+    except LimnerError:
+        return ""
+
+
+def _image(image: Element, shown: str) -> str:
+    source, alt = image.attrs.get("src", ""), image.attrs.get("alt", "")
+    if not shown:
+        label = alt or ("Picture" if source.startswith("data:") else source) or "Picture"
+        return f'<span class="limner-missing">{escape(label)}</span>'
+    attrs = image.attrs | {"src": shown, "alt": alt}
+    if own := names.limner_id(source):
+        attrs["data-limner"] = own
+    return "<img " + " ".join(f'{key}="{escape(value)}"' for key, value in attrs.items()) + ">"

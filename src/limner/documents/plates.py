@@ -1,0 +1,94 @@
+"""Figures made ready to write: the picture exported and named, its words cleaned."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from urllib.parse import quote
+
+from limner.documents import names
+from limner.documents.model import Figure, GlossaryEntry
+from limner.documents.outline import tidy
+from limner.pictures.credit import credit
+from limner.pictures.export import Export, export, export_name
+from limner.pictures.record import Picture
+from limner.settings import cores
+
+Phrase = tuple[str, str]  # Text, and the address that it links to or "".
+Linker = Callable[[str, Export], str]  # From a file's name and content to how it is referred to.
+
+
+@dataclass(frozen=True, slots=True)
+class Plate:
+    place: int
+    id: str
+    image: Export
+    source: str
+    alt: str
+    caption: str
+    credit: tuple[Phrase, ...]
+
+    @property
+    def legend(self) -> tuple[Phrase, ...]:
+        """The caption and the credit as one line."""
+        if not self.caption or not self.credit:
+            return ((self.caption, ""),) if self.caption else self.credit
+        stop = "" if re.search(r"""[.!?…。]["'”’)]?$""", self.caption) else "."
+        return ((f"{self.caption}{stop} ", ""), *self.credit)
+
+
+@dataclass(frozen=True, slots=True)
+class Gloss:
+    word: str
+    forms: tuple[str, ...]
+    definition: str
+    plate: Plate
+
+
+def data_uri(image: Export) -> str:
+    return f"data:{image.media_type};base64,{b64encode(image.data).decode()}"
+
+
+def plates_of(figures: Sequence[Figure], link: Linker, *, office: bool) -> list[Plate]:
+    with ThreadPoolExecutor(cores()) as pool:
+        images = list(pool.map(lambda figure: export(figure.picture, office=office), figures))
+    return [_plate(figure, image, link) for figure, image in zip(figures, images, strict=True)]
+
+
+def _plate(figure: Figure, image: Export, link: Linker) -> Plate:
+    picture, caption = figure.picture, tidy(figure.caption)
+    alt = tidy(figure.alt) or caption
+    # The id becomes part of a file's name, and a plan is a file that anyone can edit.
+    picture_id = picture.id if names.is_id(picture.id) else _digest(image)
+    name = export_name(replace(picture, id=picture_id, caption=caption), image.suffix)
+    phrases = _phrases([(span.text, span.url) for span in credit(picture)])
+    return Plate(figure.paragraph, picture_id, image, link(name, image), alt, caption, phrases)
+
+
+def gloss_of(entry: GlossaryEntry, link: Linker) -> Gloss:
+    word, image, digest = tidy(entry.word), entry.image, _digest(entry.image)
+    name = names.GLOSSARY_PREFIX + export_name(Picture(digest, caption=word), image.suffix)
+    source = link(name, image)
+    phrases = _phrases([(entry.credit, "")])
+    plate = Plate(0, digest, image, source, f"Pictures of {word}", "", phrases)
+    return Gloss(word, entry.forms, tidy(entry.definition), plate)
+
+
+def _digest(image: Export) -> str:
+    return blake2b(image.data, digest_size=8).hexdigest()
+
+
+def _phrases(spans: list[Phrase]) -> tuple[Phrase, ...]:
+    """Clean text that keeps the spaces between its spans, and links only to the web."""
+    phrases = []
+    for index, (text, url) in enumerate(spans):
+        text = tidy(f"|{text}|")[1:-1]
+        text = text.lstrip() if index == 0 else text
+        text = text.rstrip() if index == len(spans) - 1 else text
+        on_the_web = url.lower().startswith(("http://", "https://"))
+        phrases.append((text, quote(tidy(url), safe="/:?#@!&+,;=%~") if on_the_web else ""))
+    return tuple(phrase for phrase in phrases if phrase[0])

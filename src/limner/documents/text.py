@@ -1,0 +1,159 @@
+"""Plain text, whether wrapped by hand or a paragraph to a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+from limner.documents import splicing
+from limner.documents.model import Document
+from limner.documents.outline import (
+    GLOSSARY_HEADING,
+    Block,
+    Outline,
+    linked_picture,
+    outline,
+    prose_kind,
+    tidy,
+    tidy_lines,
+)
+from limner.text import decode
+
+if TYPE_CHECKING:
+    from limner.documents.plates import Gloss, Plate
+
+_NOTE = re.compile(r"\[Picture: (.*?) ?<([^<>]+)>\]\s*")
+_ILLUSTRATION = re.compile(r"\[Illustration:?(.*)\]", re.DOTALL)  # Project Gutenberg's mark.
+_SENTENCE_END = re.compile(r"""[.!?:…。！？।؟]["'”’»)\]」]*\s*$""")
+_ITEM = re.compile(r"\s*([-*•–]|\d{1,3}[.)])\s+")
+_UNDERLINE = re.compile(r"\s*([=~*-])\1{2,}\s*")
+_LONGEST_WRAPPED_LINE = 100
+_LONGEST_HEADING = 70
+
+
+def read(data: bytes, name: str) -> Outline:
+    text, _ = decode(data)
+    return outline([Block("matter", splicing.text_start(text)), *_blocks(text)])
+
+
+def _blocks(text: str) -> list[Block]:
+    lines, ends = splicing.split_lines(text)
+    blocks = [_block(lines[a:b], a + 1, ends[b - 1]) for a, b in _groups(lines)]
+    if not any(block.kind == "prose" for block in blocks):  # Verse, or notes without stops.
+        for block in blocks:
+            block.kind = "prose" if block.kind == "heading" else block.kind
+    if blocks and blocks[0].kind == "heading":
+        blocks[0].kind = "title"
+    return blocks
+
+
+def _ends_sentence(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line.rstrip()[-8:]))
+
+
+def _groups(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """The first line of each block, and the line after its last."""
+    own = [line for line in lines if not _NOTE.fullmatch(line)]
+    full = [line for line in own if len(line) > 40]
+    wrapped = sum(map(_ends_sentence, full)) < 0.6 * len(full)
+    gaps = re.findall("x +x", "".join("x" if line.strip() else " " for line in own))
+    spaced = len(gaps) > 1
+
+    def breaks(above: str, below: str, is_first: bool) -> bool:
+        if not below.strip() or _NOTE.fullmatch(above) or _NOTE.fullmatch(below):
+            return True
+        if _UNDERLINE.fullmatch(above) or _UNDERLINE.fullmatch(below):
+            return not is_first and not _UNDERLINE.fullmatch(below)
+        if _ITEM.match(below):
+            return False
+        if not _ends_sentence(above):
+            is_title = is_first and _is_heading(above) and not below.lstrip()[0].islower()
+            return is_title and not wrapped and len(below) > 40
+        if wrapped:  # A paragraph opens with an indent, or follows a short line.
+            indented = below[0].isspace() and not above[0].isspace()
+            return indented or (not spaced and len(above) < 45)
+        return len(above) > _LONGEST_WRAPPED_LINE or not spaced
+
+    first = None
+    for number, line in enumerate([*lines, ""]):
+        if first is not None and breaks(lines[number - 1], line, first == number - 1):
+            yield first, number
+            first = None
+        if first is None and line.strip():
+            first = number
+
+
+def _is_heading(line: str) -> bool:
+    line = line.strip()
+    unfinished = line.endswith((",", ";")) or _ends_sentence(line) or _ITEM.match(line)
+    numbered = re.match(r"(?i)(chapter|part|book) [\divxlc]+\b", line)
+    return len(line) <= _LONGEST_HEADING and (not unfinished or bool(numbered) or line.isupper())
+
+
+def _block(lines: list[str], line: int, end: int) -> Block:
+    if note := _NOTE.fullmatch(lines[0]):
+        return Block("picture", end, pictures=linked_picture(note[2], caption=note[1]))
+    items = "".join(
+        f"\n{_ITEM.sub('', text, count=1)}" if _ITEM.match(text) else f" {text}"
+        for text in lines
+        if not _UNDERLINE.fullmatch(text)
+    )
+    text = tidy_lines(items.split("\n"))
+    if _ILLUSTRATION.fullmatch(text) or prose_kind(text, []) != "prose":
+        return Block("other", end)
+    underlined = 1 < len(lines) <= 3 and _UNDERLINE.fullmatch(lines[-1])
+    if underlined or (len(lines) == 1 and _is_heading(lines[0])):
+        return Block("heading", end, tidy(text).lstrip("# "))
+    return Block("prose", end, text, line)
+
+
+def write(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> bytes:
+    text, codec = decode(document.data)
+    notes = [(plate.place, _note(plate)) for plate in plates]
+    appendix = [GLOSSARY_HEADING, *map(_entry, glosses)] if glosses else []
+    spliced = splicing.insert_blocks(text, document, notes, appendix, _spaced)
+    return spliced.encode(codec, "backslashreplace")
+
+
+def _spaced(text: str, offset: int, note: str) -> str:
+    """Adds no blank lines to a text that has none, where they would change how it reads."""
+    if offset == splicing.text_start(text):
+        return f"{note}\n\n"
+    return f"\n{note}" if splicing.line_follows(text, offset) else f"\n\n{note}"
+
+
+def _note(plate: Plate) -> str:
+    legend = "".join(f"{text} ({url})" if url else text for text, url in plate.legend)
+    return f"[Picture: {tidy(f'{legend or plate.alt} <{plate.source}>')}]"
+
+
+def _entry(gloss: Gloss) -> str:
+    return f"{gloss.word}: {gloss.definition}".rstrip() + f"\n\n{_note(gloss.plate)}"
+
+
+def to_html(document: Document, markers: Sequence[str]) -> str:
+    text, _ = decode(document.data)
+    start, stop = document.anchors.old_glossary or (0, 0)
+    pieces, done = [], splicing.text_start(text)
+    for block in _blocks(text):
+        end = block.end or 0
+        if not start < end <= stop:
+            pieces.append((end, _block_html(block, text[done:end])))
+        done = end
+    places = document.anchors.places
+    pieces += [(at, f"<p>{marker}</p>") for at, marker in zip(places, markers, strict=True)]
+    return "\n".join(markup for _, markup in sorted(pieces, key=lambda piece: piece[0]))
+
+
+def _block_html(block: Block, source: str) -> str:
+    if block.kind in ("title", "heading"):
+        tag = "h1" if block.kind == "title" else "h2"
+        return f"<{tag}>{escape(block.text)}</{tag}>"
+    for picture in block.pictures:
+        caption = f"<figcaption>{escape(picture.caption)}</figcaption>"
+        return f'<figure><img src="{escape(picture.source)}" alt="">{caption}</figure>'
+    lines = splicing.LINE_END.split(escape(source.strip()))
+    keeps_lines = any(map(_ITEM.match, lines)) or max(map(len, lines)) < 50  # A list, or verse.
+    return f"<p>{('<br>' if keeps_lines else ' ').join(lines)}</p>"

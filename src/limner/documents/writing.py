@@ -1,0 +1,117 @@
+"""A document with its figures, in memory or on disk."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from urllib.parse import quote
+
+from limner.documents import formats
+from limner.documents.model import Document, Figure, GlossaryEntry
+from limner.documents.plates import data_uri, gloss_of, plates_of
+from limner.errors import OutputError
+from limner.files import refuse_existing, replacing, write_bytes
+from limner.pictures.export import Export
+
+
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    data: bytes
+    files: dict[str, bytes]  # The pictures, by their paths from the document's folder.
+
+
+def render(
+    document: Document,
+    figures: Sequence[Figure],
+    name: str,
+    *,
+    page: bool = False,
+    assets: str | None = None,
+    url_prefix: str | None = None,
+    glossary: Sequence[GlossaryEntry] = (),
+) -> Rendered:
+    """The document as it would be saved under `name`, with its pictures in the folder `assets`."""
+    as_page = is_page(document, name, page=page)
+    for figure in figures:
+        if not 0 <= figure.paragraph <= len(document.paragraphs):
+            raise OutputError(
+                f"{document.name} has no paragraph {figure.paragraph}: "
+                f"choose from 0 to {len(document.paragraphs)}."
+            )
+    office = document.format == "docx" and not as_page
+    folder = PurePath(f"{PurePath(name).stem}-pictures" if assets is None else assets)
+    files: dict[str, bytes] = {}
+
+    def link(file_name: str, image: Export) -> str:
+        if as_page or office:
+            return data_uri(image) if as_page else file_name
+        path = (folder / file_name).as_posix()
+        files[path] = image.data
+        if url_prefix is not None:
+            return f"{quote(url_prefix.rstrip('/'), safe='/:@+,;=%~')}/{file_name}"
+        return path if document.format == "text" else quote(os.fsencode(path))
+
+    plates = plates_of(figures, link, office=office)
+    glosses = [gloss_of(entry, link) for entry in glossary]
+    document = document if glosses else document.keeping_glossary()
+    if as_page:
+        from limner.documents.page import whole_page
+
+        return Rendered(whole_page(document, plates, glosses).encode(), files)
+    return Rendered(formats.load(document.format).write(document, plates, glosses), files)
+
+
+def is_page(document: Document, name: str, *, page: bool = False) -> bool:
+    """Whether `name` asks for the self-contained page. Refuses a name that cannot be written."""
+    wanted = formats.format_of(name)
+    if wanted == "html":
+        return page or document.format != "html"
+    if page:
+        raise OutputError(f"Cannot write a page as {name}: its name must end in .html.")
+    if wanted != document.format:
+        choices = " or ".join(dict.fromkeys([PurePath(document.name).suffix.lower(), ".html"]))
+        raise OutputError(
+            f"Cannot write {document.name} as {name}: use a name ending in {choices}."
+        )
+    return False
+
+
+def write_document(
+    document: Document,
+    figures: Sequence[Figure],
+    out: Path,
+    *,
+    page: bool = False,
+    assets: Path | None = None,
+    url_prefix: str | None = None,
+    glossary: Sequence[GlossaryEntry] = (),
+    overwrite: bool = False,
+) -> None:
+    """The pictures are written first, so a document never links to one that is missing."""
+    if os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise OutputError(f"{out} is a folder. Name the file to write.")
+    refuse_existing(out, overwrite)
+    home = Path(os.path.realpath(out.parent))
+    rendered = render(
+        document,
+        figures,
+        out.name,
+        page=page,
+        assets=None if assets is None else _relative(assets, home),
+        url_prefix=url_prefix,
+        glossary=glossary,
+    )
+    with replacing(out, overwrite=overwrite) as scratch:
+        scratch.write_bytes(rendered.data)
+        for path, data in rendered.files.items():
+            # The name holds the picture's id, so a file already there is Limner's copy of it.
+            write_bytes(home / path, data, overwrite=True)
+
+
+def _relative(folder: Path, home: Path) -> str:
+    try:
+        return os.path.relpath(os.path.realpath(folder), home)
+    except ValueError:
+        raise OutputError(f"{folder} must be on the same drive as the output.") from None
