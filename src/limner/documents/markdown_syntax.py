@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -33,6 +34,7 @@ _INLINE = re.compile(
     r"\{\{[^{}]{0,500}\}\}|\{%[^{}]{0,500}%\}|\{[:#.][^{}\n]{0,200}\}|\{/\*[^{}]{0,500}\*/\}"
     r"|%%[^%]{1,500}%%|(!?)\[\[([^\[\]\n]{1,300})\]\]|\[\^[^\[\]\s]{1,50}\]|\[![A-Za-z]+\][+-]?"
 )
+_TEMPLATED_LINK = re.compile(r"\]\(\{[{%][^{}\n]{0,300}[%}]\}")
 _LONGEST_TAG = 60  # Lines.
 
 
@@ -49,6 +51,7 @@ def parser(mdx: bool) -> MarkdownIt:
     if mdx:
         markdown.disable("code")  # MDX lets authors indent freely.
     markdown.block.ruler.after("fence", "foreign", _foreign_block, {"alt": ["paragraph"]})
+    markdown.core.ruler.before("inline", "templated_links", _close_up_templated_links)
     markdown.inline.ruler.before("link", "foreign_inline", _foreign_inline)
     return markdown
 
@@ -156,6 +159,13 @@ def _last_foreign_line(state: StateBlock, first: int, end: int, interrupting: bo
         if closer in rest and (last == first or closer not in (">", "}")):
             break  # Prose goes on after the tag.
     return None
+
+
+def _close_up_templated_links(state: StateCore) -> None:
+    """A template tag in a link's address has spaces, with which CommonMark sees no link."""
+    for token in state.tokens:
+        if token.type == "inline":
+            token.content = _TEMPLATED_LINK.sub(lambda tag: "".join(tag[0].split()), token.content)
 
 
 def _foreign_inline(state: StateInline, silent: bool) -> bool:

@@ -9,6 +9,7 @@ from limner.errors import DocumentError, LimnerError
 from limner.files import read_bytes
 
 _LARGEST = {"docx": limits.DOCX_BYTES, "html": limits.HTML_BYTES}
+_OTHER_KINDS = {b"{\\rtf": "RTF", b"%PDF-": "a PDF"}
 _PICTURE_SUFFIXES = {
     *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg"),
     *(".png", ".svg", ".tif", ".tiff", ".webp"),
@@ -73,6 +74,8 @@ def _parse(data: bytes, name: str, path: Path | None) -> Document:
             raise DocumentError(f"it is over the limit of {_largest(format) // limits.MB} MB")
         if not data or data.isspace():
             raise DocumentError("it is empty")
+        if kind := _OTHER_KINDS.get(data[:5]):
+            raise DocumentError(f"it is {kind} under another name. Save it as .docx or .txt")
         found = formats.load(format).read(data, name)
     except LimnerError as problem:
         cause = str(problem).rstrip(".")

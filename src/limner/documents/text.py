@@ -70,7 +70,7 @@ def _groups(lines: list[str]) -> Iterator[tuple[int, int]]:
             return False
         if not _ends_sentence(above):
             is_title = is_first and _is_heading(above) and not below.lstrip()[0].islower()
-            return is_title and not wrapped and len(below) > 40
+            return is_title and len(below) > 40 and (not wrapped or len(above) < 30)
         if wrapped:  # A paragraph opens with an indent, or follows a short line.
             indented = below[0].isspace() and not above[0].isspace()
             return indented or (not spaced and len(above) < 45)

@@ -1,0 +1,73 @@
+import io
+import zipfile
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Inches
+
+from limner.documents.model import Figure
+from limner.documents.reading import existing_picture_bytes, parse_document
+from limner.documents.writing import render
+from limner.errors import DocumentError
+
+
+@pytest.fixture(scope="module")
+def report(saved, picture):
+    package = docx.Document()
+    package.add_heading("Tides", 0)
+    package.add_paragraph("A survey", "Subtitle")
+    package.add_paragraph().add_run("Method").bold = True
+    package.add_paragraph("We measured:")
+    package.add_paragraph("height", "List Bullet")
+    package.add_paragraph("speed", "List Bullet")
+    package.add_table(1, 1).cell(0, 0).text = "A cell."
+    package.add_picture(str(picture.path), Inches(2))._inline.docPr.set("descr", "A gauge")
+    package.add_paragraph("The gauge", "Caption")
+    package.add_picture(str(picture.path), Inches(0.2))
+    revised = (
+        f"<w:p {nsdecls('w')}><w:r><w:t xml:space='preserve'>It </w:t></w:r>"
+        "<w:del><w:r><w:delText>fell</w:delText></w:r></w:del>"
+        "<w:ins><w:r><w:t>rose.</w:t></w:r></w:ins></w:p>"
+    )
+    package.element.body.sectPr.addprevious(parse_xml(revised))
+    return parse_document(saved(package), "a.docx")
+
+
+def body_of(data):
+    return [block.xml for block in docx.Document(io.BytesIO(data)).element.body]
+
+
+def test_styles_tell_the_blocks_apart(report, picture):
+    assert report.title == "Tides"
+    assert [(p.line, p.text, p.heading) for p in report.paragraphs] == [
+        (None, text, "Method") for text in ("We measured:", "height\nspeed", "It rose.")
+    ]
+    (gauge,) = report.pictures
+    assert (gauge.paragraph, gauge.caption, gauge.alt) == (2, "The gauge", "A gauge")
+    assert existing_picture_bytes(report, gauge) == picture.path.read_bytes()
+
+
+def test_figures_are_all_that_is_added(report, picture):
+    rendered = render(report, [Figure(0, picture), Figure(1, picture)], "a.docx")
+    after = body_of(rendered.data)
+    # After the subtitle, and after the list that paragraph 1 introduces.
+    assert after[:2] + after[4:8] + after[10:] == body_of(report.data)
+    assert rendered.files == {}
+
+
+def test_a_missing_caption_style_is_added(saved, picture):
+    package = docx.Document()
+    package.styles["Caption"].delete()
+    package.add_paragraph("Some prose.")
+    written = render(parse_document(saved(package), "a.docx"), [Figure(1, picture)], "a.docx")
+    assert docx.Document(io.BytesIO(written.data)).paragraphs[-1].style.name == "Caption"
+
+
+def test_an_archive_that_expands_too_far_is_refused(report):
+    file = io.BytesIO(report.data)
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("word/padding.xml", bytes(66 * 2**20))
+    with pytest.raises(DocumentError, match="limit of 64 MB"):
+        parse_document(file.getvalue(), "a.docx")

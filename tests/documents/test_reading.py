@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from limner.documents.page import body_html
+from limner.documents.reading import parse_document, read_document
+from limner.errors import DocumentError
+
+PIECES = [
+    *("One.", "Two:", "\n", "\n\n", "\r", "    ", "# ", "- ", "> ", "```", "---", "*", "|", ":::"),
+    *("![a](b.png)", "[^a]", "[^a]: ", "[[", "]]", "{{< a >}}", "{{< /a >}}", "$$", "<A>", "</A>"),
+    *("<p>", "</p>", "<div>", "</div>", "<li>", "<table>", "<!--", "<![", "<a '", "<br>", "&"),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.md", b"", "is empty"),
+        ("a.txt", b" \r\n", "is empty"),
+        ("a.md", b"---\ntitle: A\n---\n# A\n", "no paragraphs"),
+        ("a.md", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", "not text"),
+        ("a.pdf", b"%PDF", "unsupported"),
+        ("a.docx", b"Just text.", "not a Word document"),
+        ("a.docx", b"\xd0\xcf\x11\xe0", "password"),
+        ("a.txt", b"{\\rtf1\\ansi Some prose.}", "RTF"),
+        ("a.md", b"> " * 100 + b"Deep.", "nesting"),
+        ("a.html", b"<div>" * 1000, "nesting"),
+        ("a.md", b"[" * 100_000, "markup signs"),
+        ("a.txt", b"a\n" * 300_000, "lines"),
+        ("a.txt", b"a" * 9 * 2**20, "limit of 8 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_is_one_line_with_the_name_and_the_cause(tmp_path, name, data, message):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(DocumentError, match=f"{name}.*{message}") as refusal:
+        read_document(tmp_path / name)
+    assert "\n" not in str(refusal.value)
+
+
+def test_a_missing_file_and_a_folder(tmp_path):
+    with pytest.raises(DocumentError, match="No such file"):
+        read_document(tmp_path / "gone.md")
+    with pytest.raises(DocumentError, match="is a folder"):
+        read_document(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.mdx", "a.html", "a.txt"])
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(pieces=st.lists(st.sampled_from(PIECES), max_size=20))
+def test_any_markup_has_each_place_once(name, pieces):
+    try:
+        document = parse_document("".join(["Start.\n\n", *pieces]).encode(), name)
+    except DocumentError:
+        assume(False)
+    body = body_html(document)
+    places = range(len(document.paragraphs) + 1)
+    assert [body.count(f'<div data-place="{n}"></div>') for n in places] == [1] * len(places)
