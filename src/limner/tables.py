@@ -30,11 +30,12 @@ def numbered_rows(path: Path) -> list[tuple[int, list[str]]]:
     """The same, each with the line or spreadsheet row at which it starts."""
     data = read_bytes(path, MAX_BYTES)
     try:
-        if path.suffix.lower() in WORKBOOKS:
-            rows: Iterable[tuple[int, list[str]]] = enumerate(_workbook_rows(data), 1)
+        rows: Iterable[tuple[int, list[str]]]
+        if (suffix := path.suffix.lower()) in WORKBOOKS:
+            rows = enumerate(_workbook_rows(data, has_merges=suffix != ".ods"), 1)
         else:
             rows = _text_rows(decode(data)[0].lstrip("\ufeff"))
-        trimmed = ((number, [cell.strip() for cell in row]) for number, row in rows)
+        trimmed = ((number, list(map(str.strip, row))) for number, row in rows)
         return [(number, row) for number, row in trimmed if any(row)]
     except LimnerError as problem:
         raise LimnerError(f"Cannot read {path}: {reason(problem)}.") from None
@@ -94,7 +95,7 @@ def _delimiter(text: str) -> str:
     return best if evenness(best) else ","
 
 
-def _workbook_rows(data: bytes) -> list[list[str]]:
+def _workbook_rows(data: bytes, has_merges: bool) -> list[list[str]]:
     """The first visible sheet that holds anything."""
     import zipfile
 
@@ -106,11 +107,16 @@ def _workbook_rows(data: bytes) -> list[list[str]]:
                 if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                     raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES // 2**30} GB")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for sheet in book.sheets_metadata:
-            if sheet.visible == SheetVisibleEnum.Visible and (
-                rows := book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            ):
-                return [[cell_text(value) for value in row] for row in rows]
+        for about in book.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible:
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
+                rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+                # A cell merged down several rows belongs to each of them.
+                for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+                    for row in rows[top + 1 : bottom + 1]:
+                        row[column : column + 1] = rows[top][column : column + 1]
+                if rows:
+                    return rows
     except Exception as problem:  # The readers raise many types for a damaged file.
         raise LimnerError(f"it is not a readable workbook ({reason(problem)})") from None
     return []

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from limner.pictures.licences import licence_in
 from limner.pictures.record import Picture
-from limner.pictures.wording import title_for
+from limner.pictures.wording import shorten, title_for
 
+_TERMS_LENGTH = 200  # Some agencies embed pages of terms.
 _LABEL = re.compile(r"^(?:(?:photo|image|picture) )?(?:credits?|attribution)\s*:\s*", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\x00-\x1f]+", re.IGNORECASE)
 _NOTICE_FILLER = re.compile(r"©|\(c\)|\bcopyright\b", re.IGNORECASE)
@@ -48,7 +49,7 @@ def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
     if licence.name:
         said = _text(spans)
         if not _says(said, licence.name) and licence_in(said).name != licence.name:
-            add(", ", licence.name, licence.url)
+            add(", ", shorten(licence.name, _TERMS_LENGTH), licence.url)
         elif url := _link(licence.url):
             spans = _with_link(spans, licence.name, url)
     if cropped:

@@ -14,17 +14,20 @@ Fields = dict[str, str]
 
 MAX_LENGTH = 10_000
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 _MOMENT = re.compile(
     r"([12]\d{3})(?:[-:/]?(0[1-9]|1[0-2])(?:[-:/]?(0[1-9]|[12]\d|3[01])"
     r"(?:[T ](\d\d:\d\d(?::\d\d)?).*)?)?)?",
     re.ASCII,
 )
 _BOILERPLATE = re.compile(
-    r"([\w-]+ ){0,2}digital (still )?camera|sony dsc|<?(samsung|digimax|kenox) [^<>]*>|samsung csc"
+    r"((olympus|konica|minolta|sanyo|kodak|pentax|samsung|hp) )*digital (still )?camera|sony dsc"
+    r"|<(samsung|digimax|kenox) [^<>]*>|samsung (csc|camera pictures)|samsung"
     r"|exif_jpeg\w*|dcim[\\/].*|lead technologies inc\..*|created with (the )?gimp"
-    r"|processed with vsco.*|default|unknown|description|screenshot|image|picture|photo"
-    r"|camera|dav|[a-z]{1,2}tp|sdr|hdr(pl)?|cof|rhdr|ptr|mde|nor|oznor|bsh|fbt|edf|smart|oplus_\d+"
+    r"|processed with vsco.*|default|unknown|screenshot|image|picture|photo"
+    r"|camera|dav|sdr|r?hdr(pl)?|cof|ptr|mde|oznor|bsh|fbt|oplus_\d+"  # Phones' shooting modes.
     r"|created with sketch( beta)?\.|(layer|artboard|asset|group) ?\d*|[\W_]*",
     re.IGNORECASE,
 )
@@ -52,7 +55,7 @@ def merge(layers: Iterable[Fields]) -> Picture:
     licence = UNKNOWN
     for layer in layers:
         for name, value in layer.items():
-            if name not in found and (text := _moment(value) if name == "taken" else tidy(value)):
+            if name not in found and (text := iso_date(value) if name == "taken" else tidy(value)):
                 found[name] = text
         if not tags:
             for tag in filter(None, map(tidy, layer.get("tags", "").split("\n"))):
@@ -85,10 +88,10 @@ def _licence(layer: Fields) -> Licence:
         return replace(stated, url=stated.url or url)
     if linked.name:
         return linked
-    return licence_in(tidy(layer.get("rights", "")))
+    return licence_in(tidy(f"{layer.get('rights', '')} {layer.get('credit', '')}"))
 
 
-def _moment(text: str) -> str:
+def iso_date(text: str) -> str:
     """ISO 8601 from a date that starts with its year. 01/02/2024 is ambiguous: unknown."""
     match = _MOMENT.fullmatch(tidy(text))
     if match is None:

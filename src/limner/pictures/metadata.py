@@ -48,7 +48,9 @@ def embedded(original: Image.Image | Element) -> list[Fields]:
     xmp = _layer(_extended_xmp, original) | _layer(_xmp, original)
     exif, iptc = (_without_copies(_layer(reader, original), xmp) for reader in (_exif, _iptc))
     middle = [iptc, xmp] if _iptc_is_newer(original) else [xmp, iptc]
-    return [exif, *middle, _layer(_windows, original), _layer(_png_text, original)]
+    # A licence that someone chose outranks the "All rights reserved" that their camera adds.
+    chosen: Fields = {name: xmp[name] for name in ("licence", "licence_url") if name in xmp}
+    return [chosen, exif, *middle, _layer(_windows, original), _layer(_png_text, original)]
 
 
 def _layer(reader: Callable[[Image.Image], Fields], image: Image.Image) -> Fields:

@@ -8,11 +8,11 @@ CAPTION_LENGTH = 220
 ALT_LENGTH = 250
 
 _FILE_NAME = re.compile(
-    r".*\.(jpe?g|png|gif|tiff?|webp|hei[cf]|avif|svg|psd|dng|cr[23]|nef|arw)"
-    r"|_?(img|dsc[a-z]?|pict|pxl|dji|gopr|mg|p)[ _-]?\d{3,}\S*"
-    r"|(?=\S*\d{5})[a-z0-9_.-]+|[a-z0-9-]*_[a-z0-9_-]*|untitled[ -]?\d*",
+    r"(\S+ ){0,3}\S+\.(jpe?g|png|gif|tiff?|webp|hei[cf]|avif|svg|psd|dng|cr[23]|nef|arw)"
+    r"|_?(img|dsc[a-z]?|pict|pxl|dji|gopr|mg)[ _-]?\d{3,}\S*|p\d{7}|untitled[ -]?\d*",
     re.IGNORECASE,
 )
+_SLUG = re.compile(r"(?=.*(\d{5}|_))[\w.-]+", re.ASCII)
 
 
 def caption_for(picture: Picture) -> str:
@@ -24,7 +24,8 @@ def alt_for(picture: Picture) -> str:
 
 
 def title_for(picture: Picture) -> str:
-    return "" if is_file_name(picture.title) else picture.title
+    """Agencies put a reference such as 030904-A-2140D-006 there: fit to search, not to print."""
+    return "" if is_file_name(picture.title) or _SLUG.fullmatch(picture.title) else picture.title
 
 
 def is_file_name(text: str) -> bool:

@@ -1,7 +1,10 @@
 """The usual names of a manifest's columns, and the usual forms of their values."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+
+from limner.pictures.fields import Fields
 
 # For each field, in order of preference. Case, spaces and punctuation do not count.
 _NAMES = {
@@ -24,13 +27,14 @@ _NAMES = {
     "source": "source",
     "creator_url": "creatorurl authorurl photographerurl",
     "group": "group album collection",
-    "taken": "taken datetaken datetimeoriginal datecreated date created",
+    "taken": "taken datetaken datetimeoriginal",
 }
 _FIELDS = {
     name: (field, rank)
     for field, names in _NAMES.items()
     for rank, name in enumerate(names.split())
 }
+_BLANKS = frozenset(["", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"])
 _LIST = re.compile(r"""\[\s*(?:['"].*['"]\s*)?\]""", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 
@@ -39,11 +43,29 @@ _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 def field_of(heading: str) -> tuple[str, int] | None:
     """The field that a column holds, and its rank among that field's names."""
     # "XMP:Title", "Tags (comma separated)" and "Keyword 2" are plain names with trimmings.
-    name = re.sub(r"^[\w-]+:(?=\w)|\(.*\)|[\W\d_]+?", "", heading[:100].casefold())
+    name = re.sub(r"^[\w-]+:(?=\w)|\(.*\)|[\W\d_]", "", heading[:100].casefold())
     return _FIELDS.get(name)
 
 
-def split_tags(cell: str) -> list[str]:
+def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
+    """Each field from its first column that is filled in, and tags from all of theirs."""
+    fields: Fields = {}
+    tags: list[str] = []
+    for field, cell in zip(columns, cells, strict=True):
+        if cell.lower() in _BLANKS:
+            continue
+        if field == "tags":
+            tags += _split_tags(cell)
+        else:
+            fields.setdefault(field, cell)
+    if tags:
+        fields["tags"] = "\n".join(tags)
+    if source := fields.pop("source", ""):
+        fields.setdefault("page_url" if source.startswith("http") else "credit", source)
+    return fields
+
+
+def _split_tags(cell: str) -> list[str]:
     """Commas separate tags only when nothing stronger does: "Curie, Marie; physics" is two."""
     if _LIST.fullmatch(cell):  # A list, as pandas writes it.
         return [single or double for single, double in _QUOTED.findall(cell)]

@@ -35,7 +35,9 @@ class Finder:
             raise PictureError("a web address, not a file")
         if written.startswith("file://"):
             written = unquote(written.removeprefix("file://"))
-        path = os.path.expanduser(written.replace("\\", "/"))  # noqa: PTH111 (it never raises)
+        path = written.replace("\\", "/")
+        if path.startswith("~/"):
+            path = Path.home().as_posix() + path[1:]
         key = posixpath.normpath(path if _ABSOLUTE.match(path) else base + path)
         for root in (self._root, self._real_root):
             key = key.removeprefix(f"{root.as_posix()}/")
@@ -85,7 +87,9 @@ class Finder:
     @cached_property
     def _by_name(self) -> dict[str, list[Listing]]:
         if self._everything is None:
-            self._everything = Walk(self._root).everything().scan.listings
+            whole = Walk(self._root).everything().scan
+            self._everything = whole.listings
+            self.unreadable += whole.unreadable
         index = defaultdict(list)
         for listing in self._everything:
             name = _fold(listing.key.rpartition("/")[2])

@@ -6,6 +6,7 @@ import errno
 import os
 import stat
 from collections import deque
+from itertools import repeat
 from pathlib import Path
 
 from limner.errors import SourceError
@@ -23,7 +24,7 @@ _SYSTEM_FOLDERS = frozenset(
     "@eadir|@recycle|@recently-snapshot|#recycle|#snapshot|$recycle.bin|__macosx|lost+found"
     "|system volume information|node_modules".split("|")
 )
-_USUAL = PICTURES | {suffix.upper() for suffix in PICTURES}
+_USUAL = (".jpg", ".JPG", ".png", ".jpeg", ".HEIC", ".heic", ".webp", ".tif", ".svg", ".PNG")
 # Stats relative to an open folder spare the kernel a walk down the whole path.
 _BY_DESCRIPTOR = os.scandir in os.supports_fd
 
@@ -76,7 +77,7 @@ class Walk:
         with os.scandir(folder) as entries:
             for entry in entries:  # A rescan is little more than this loop.
                 name = entry.name
-                if name[-3:] in _USUAL and name[-4:-3] == "." != name[0] and infix not in name:
+                if name.endswith(_USUAL) and name[0] != "." and infix not in name:
                     try:
                         if entry.is_file():
                             stamps[name] = _stamp(entry.stat())
@@ -96,10 +97,11 @@ class Walk:
                     self._skip(prefix + name, "a RAW file with no JPEG beside it")
 
         if not sidecars:
-            new = tuple.__new__  # Skips NamedTuple's constructor, which is written in Python.
-            self.scan.listings += [
-                new(Listing, (prefix + name, stamps[name], (), ())) for name in sorted(stamps)
-            ]
+            # NamedTuple's own constructor is written in Python, which a rescan would feel.
+            names, nothing = sorted(stamps), repeat(())
+            keys = map(prefix.__add__, names)
+            fields = zip(keys, map(stamps.get, names), nothing, nothing, nothing, strict=False)
+            self.scan.listings += map(tuple.__new__, repeat(Listing), fields)
             return
         for name in sorted(stamps):
             found = [sidecars[one] for one in sidecars_of(name, sidecars)]
@@ -156,7 +158,8 @@ class Walk:
 
 def _stamp(status: os.stat_result) -> str:
     # Tag editors can keep both the size and the modification time, but not the change time.
-    return f"{status.st_size}:{status.st_mtime_ns:x}:{status.st_ctime_ns:x}"
+    # A hash of integers is the same in every process, and far quicker than formatting all three.
+    return hex(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns)))
 
 
 def _identity(folder: Path) -> tuple[int, int] | None:

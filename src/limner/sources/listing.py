@@ -9,7 +9,8 @@ class Listing(NamedTuple):
     key: str  # A POSIX path such that `root / key` is the file.
     stamp: str  # Changes whenever the file, a sidecar or its manifest row does.
     sidecars: tuple[str, ...] = ()  # Names in the same folder, the most trusted first.
-    row: tuple[tuple[str, str], ...] = ()  # The fields that a manifest gives.
+    columns: tuple[str, ...] = ()  # With `cells`, its row in a manifest.
+    cells: tuple[str, ...] = ()
 
 
 class Skipped(NamedTuple):

@@ -62,26 +62,38 @@ def _scan_folder(root: Path) -> Scan:
 def _described(manifest: str, finder: Finder, found: Scan) -> dict[str, Listing]:
     """The listings of a manifest's rows. Rows that cannot be used are added to `found.skipped`."""
     base = manifest[: manifest.rfind("/") + 1]
+
+    def skip(row: Row, why: str) -> None:
+        where = f"{manifest}, {row.place}"
+        found.skipped.append(Skipped(f"{row.file} ({where})" if row.file else where, why))
+
     listings: dict[str, Listing] = {}
+    rows: dict[str, Row] = {}
     for row in read_manifest(found.root / manifest):
         try:
             listing = _listing(row, base, finder)
-            if listings.setdefault(listing.key, listing) != listing:
-                raise PictureError("an earlier row describes the same file")
         except PictureError as problem:
-            where = f"{manifest}, {row.place}"
-            found.skipped.append(
-                Skipped(f"{row.file} ({where})" if row.file else where, str(problem))
-            )
+            skip(row, str(problem))
+            continue
+        if listings.setdefault(listing.key, listing) != listing:
+            # A row that had to be searched for yields to one that names the file in full.
+            key = listing.key.removeprefix(base)
+            if _names_in_full(row, key) and not _names_in_full(rows[listing.key], key):
+                listings[listing.key] = listing
+                row, rows[listing.key] = rows[listing.key], row
+            skip(row, "another row describes the same file")
+        rows.setdefault(listing.key, row)
     return listings
+
+
+def _names_in_full(row: Row, key: str) -> bool:
+    return row.file.replace("\\", "/").endswith(key)
 
 
 def _listing(row: Row, base: str, finder: Finder) -> Listing:
     if not row.file:
         raise PictureError("the row names no file")
-    folder = row.fields.pop("folder", "")
-    listing = finder.find(f"{folder}/{row.file}" if folder else row.file, base)
-    fields = tuple(row.fields.items())
-    text = "\0".join(map("\0".join, fields)).encode(errors="surrogatepass")
+    listing = finder.find(row.file, base)
+    text = "\0".join(row.columns + row.cells).encode(errors="surrogatepass")
     stamp = f"{listing.stamp} {hashlib.blake2b(text, digest_size=8).hexdigest()}"
-    return Listing(listing.key, stamp, listing.sidecars, fields)
+    return Listing(listing.key, stamp, listing.sidecars, row.columns, row.cells)

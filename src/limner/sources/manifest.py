@@ -1,14 +1,16 @@
 """Manifests: a row of words and rights for each picture file."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from limner.errors import LimnerError, SourceError
 from limner.files import read_bytes, reason
-from limner.pictures.fields import Fields
-from limner.sources.columns import field_of, split_tags
+from limner.pictures.fields import iso_date, tidy
+from limner.progress import log
+from limner.sources.columns import field_of, row_fields
 from limner.tables import MAX_BYTES, WORKBOOKS, cell_text, numbered_rows
 from limner.text import decode
 
@@ -16,23 +18,29 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS, *JSON_SUFFIXES)
 
 _HEADER_SEARCH = 30  # Rows of titles and notes that may stand above the header.
-_BLANKS = frozenset(["", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"])
 _NO_FILE_COLUMN = "has no column of file names. Head one 'file', 'path' or 'filename'."
 
 
 class Row(NamedTuple):
     place: str  # Such as "line 7".
     file: str  # As written; empty if the row names none.
-    fields: Fields
+    columns: tuple[str, ...]  # The field of each cell. They are interpreted only if it changed.
+    cells: tuple[str, ...]
 
 
 def read_manifest(path: Path) -> list[Row]:
     if path.suffix.lower() not in SUFFIXES:
         raise SourceError(f"{path} is not a folder, or a CSV, TSV, XLSX, JSON or JSONL manifest.")
     try:
-        return list(_json_rows(path) if path.suffix.lower() in JSON_SUFFIXES else _table_rows(path))
+        rows = list(_json_rows(path) if path.suffix.lower() in JSON_SUFFIXES else _table_rows(path))
     except LimnerError as problem:
         raise SourceError(str(problem)) from None
+    for row in (row for row in rows if "taken" in row.columns):
+        if (date := row_fields(row.columns, row.cells).get("taken")) and not iso_date(date):
+            message = "%s, %s: ignored %r and dates like it. Write the year first: 2024-03-14."
+            log.warning(message, path, row.place, date)
+            break
+    return rows
 
 
 def _table_rows(path: Path) -> Iterator[Row]:
@@ -45,7 +53,12 @@ def _table_rows(path: Path) -> Iterator[Row]:
         raise SourceError(f"{path} {_NO_FILE_COLUMN}")
     columns = _columns(header)
     _refuse_twins(path, header, columns)
+    unused = [name for name in header if name and not field_of(name)]
+    if unused and not any(field in ("caption", "alt", "title", "tags") for field, _ in columns):
+        message = "%s has no 'caption', 'alt', 'title' or 'tags' column. Ignored: %s."
+        log.warning(message, path, tidy(", ".join(unused)))
     unit = "row" if path.suffix.lower() in WORKBOOKS else "line"
+    make_row = _row_maker(tuple(header))
     for number, cells in rows[start + 1 :]:
         if any(cells[len(header) :]):
             raise SourceError(
@@ -53,7 +66,7 @@ def _table_rows(path: Path) -> Iterator[Row]:
                 "Put quotes around text that holds the separator."
             )
         if cells != header:  # Joined exports repeat their header.
-            yield _row(f"{unit} {number}", columns, cells)
+            yield make_row(f"{unit} {number}", cells)
 
 
 def _header_score(cells: list[str]) -> int:
@@ -74,33 +87,35 @@ def _refuse_twins(path: Path, header: list[str], columns: list[tuple[str, int]])
             raise SourceError(f"{path} has two columns headed {name!r}. Rename or remove one.")
 
 
-def _row(place: str, columns: list[tuple[str, int]], values: Sequence[object]) -> Row:
-    fields: Fields = {}
-    tags: list[str] = []
-    for field, index in columns:
-        value = values[index] if index < len(values) else ""
-        texts = [text for text in _texts(value) if text.lower() not in _BLANKS]
-        if texts and field == "tags":
-            tags += texts if isinstance(value, list) else split_tags(texts[0])
-        elif texts:
-            fields.setdefault(field, (" " if field == "caption" else ", ").join(texts))
-    if tags:
-        fields["tags"] = "\n".join(tag.strip() for tag in tags)
-    if source := fields.pop("source", ""):
-        fields.setdefault("page_url" if source.startswith("http") else "credit", source)
-    file, folder = fields.pop("file", ""), fields.pop("folder", "")
-    if file and folder and "/" not in file and "\\" not in file:
-        fields["folder"] = folder
-    return Row(place, file, fields)
+@lru_cache(maxsize=64)
+def _row_maker(header: tuple[str, ...]) -> Callable[[str, list[str]], Row]:
+    columns = _columns(header)
+    files, folders = ([i for field, i in columns if field == name] for name in ("file", "folder"))
+    others = [index for _, index in columns if index not in files + folders]
+    fields = tuple(field for field, index in columns if index in others)
+
+    def make_row(place: str, cells: list[str]) -> Row:
+        cells += [""] * (len(header) - len(cells))
+        at = cells.__getitem__
+        file = next(filter(None, map(at, files)), "")
+        if folders and file and at(folders[0]) and "/" not in file and "\\" not in file:
+            file = f"{at(folders[0])}/{file}"
+        return Row(place, file, fields, tuple(map(at, others)))
+
+    return make_row
 
 
-def _texts(value: object) -> list[str]:
-    """A cell's text, or that of each item in a JSON list. An object stands for its name."""
+def _json_cell(heading: str, value: object) -> str:
+    """A JSON value as a spreadsheet would hold it. An object stands for its name."""
     if isinstance(value, str):
-        return [value.strip()]
+        return value.strip()
     items = value if isinstance(value, list) else [value]
     items = [item.get("name") if isinstance(item, dict) else item for item in items]
-    return [cell_text(item).strip() for item in items if not isinstance(item, list | dict | bool)]
+    texts = [cell_text(item).strip() for item in items if isinstance(item, str | int | float)]
+    field, _ = field_of(heading) or ("", 0)
+    if field == "tags":
+        return "".join(f"{text};" for text in texts)
+    return "" if value is False else (" " if field == "caption" else ", ").join(texts)
 
 
 def _json_rows(path: Path) -> Iterator[Row]:
@@ -111,7 +126,8 @@ def _json_rows(path: Path) -> Iterator[Row]:
             record = {"file": record}
         if not isinstance(record, dict):
             raise SourceError(f"{path}, record {number}, is not an object with a 'file'.")
-        row = _row(f"record {number}", _columns(list(record)), list(record.values()))
+        cells = [_json_cell(heading, value) for heading, value in record.items()]
+        row = _row_maker(tuple(record))(f"record {number}", cells)
         named = named or bool(row.file)
         yield row
     if records and not named:
@@ -126,8 +142,8 @@ def _json_records(path: Path) -> list[object]:
     (whole,) = values
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else values
-    if any(field == "file" and _is_scalar(whole, index) for field, index in _columns(list(whole))):
-        return values
+    if any("." in _json_cell(*item) for item in whole.items() if _names_a_file(*item)):
+        return values  # One record. A collection's own "name" has no suffix.
     if all("." in key for key in whole):
         return [
             {**value, "file": key} if isinstance(value, dict) else {"file": key, "caption": value}
@@ -144,10 +160,8 @@ def _json_records(path: Path) -> list[object]:
     return lists[0] if lists else values
 
 
-def _is_scalar(record: dict[str, object], index: int) -> bool:
-    """Whether a value could name a file, as a collection's own "name" could not."""
-    value = list(record.values())[index]
-    return isinstance(value, str) and "." in value
+def _names_a_file(heading: str, value: object) -> bool:
+    return isinstance(value, str) and _header_score([heading]) > 0
 
 
 def _json_values(path: Path) -> list[object]:

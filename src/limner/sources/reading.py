@@ -15,6 +15,7 @@ from limner.pictures.fields import merge, tidy
 from limner.pictures.look import SIDE, look_of
 from limner.pictures.metadata import embedded
 from limner.pictures.record import Picture
+from limner.sources.columns import row_fields
 from limner.sources.listing import Listing
 from limner.sources.names import telling_words
 from limner.sources.sidecars import read_sidecar
@@ -29,7 +30,7 @@ def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
     if any(layer.get("tool") == marks.CREATOR_TOOL for layer in inside):
         raise PictureError(marks.REASON)
     beside = [read_sidecar(path.parent / name) for name in listing.sidecars]
-    described = merge([dict(listing.row), *beside, *inside])
+    described = merge([row_fields(listing.columns, listing.cells), *beside, *inside])
     picture = replace(
         described,
         path=path,

@@ -26,15 +26,17 @@ def sidecars_of(name: str, present: Container[str]) -> list[str]:
     """A picture's sidecars among the lower-case names `present`, the most trusted first."""
     name = name.lower()
     stem, _, suffix = name.rpartition(".")
-    takeout = [f"{name}.json", f"{name}.supplemental-metadata"[:_TAKEOUT_LENGTH] + ".json"]
+    takeout = [f"{name}.supplemental-metadata"[:_TAKEOUT_LENGTH] + ".json"]
     if stem.endswith((")", "-edited")) and (copy := _TAKEOUT_COPY.fullmatch(stem)):
         # a(1).jpg goes with a.jpg.supplemental-metadata(1).json, and a-edited.jpg with a.jpg's.
-        takeout += [
+        takeout[:0] = [
             f"{copy[1]}.{suffix}{infix}"[:_TAKEOUT_LENGTH] + f"{copy[2] or ''}.json"
             for infix in ("", ".supplemental-metadata")
         ]
-    names = [f"{name}.txt", f"{stem}.txt", f"{name}.xmp", f"{stem}.xmp", *takeout, f"{stem}.json"]
-    return [one for one in dict.fromkeys(names) if one in present]
+    names = [base + kind for kind in (".txt", ".xmp", ".json") for base in (name, stem)] + takeout
+    found = [one for one in dict.fromkeys(names) if one in present]
+    # A second of one kind belongs to a namesake: a.xmp is a.nef's when a.jpg.xmp is there.
+    return list({one[-4:]: one for one in reversed(found)}.values())[::-1]
 
 
 def read_sidecar(path: Path) -> Fields:
