@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import zipfile
 
@@ -65,9 +66,24 @@ def test_a_missing_caption_style_is_added(saved, picture):
     assert docx.Document(io.BytesIO(written.data)).paragraphs[-1].style.name == "Caption"
 
 
-def test_an_archive_that_expands_too_far_is_refused(report):
+@pytest.mark.parametrize(("unit", "count"), [(b" ", 66 * 2**20), (b"<a/>", 2_000_000)])
+def test_an_archive_that_expands_too_far_is_refused(report, unit, count):
     file = io.BytesIO(report.data)
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("word/padding.xml", bytes(66 * 2**20))
-    with pytest.raises(DocumentError, match="limit of 64 MB"):
+        archive.writestr("word/padding.xml", unit * count)
+    with pytest.raises(DocumentError, match=r"over the limit .* XML"):
         parse_document(file.getvalue(), "a.docx")
+
+
+def test_drawings_have_their_own_ids_and_any_creator(report, picture, everywhere):
+    figures = [Figure(1, dataclasses.replace(picture, creator="BBC")), *everywhere(report)]
+    written = docx.Document(io.BytesIO(render(report, figures, "a.docx").data))
+    assert len(set(written.element.xpath("//wp:docPr/@id"))) == len(figures) + 2
+
+
+def test_hidden_text_stays_hidden(saved):
+    package = docx.Document()
+    package.add_paragraph("Shown.").add_run("Private.").font.hidden = True
+    document = parse_document(saved(package), "a.docx")
+    assert document.paragraphs[0].text == "Shown."
+    assert b"Private" not in render(document, [], "a.html").data

@@ -4,6 +4,7 @@ from limner.documents.model import Figure
 from limner.documents.page import body_html
 from limner.documents.reading import parse_document
 from limner.documents.writing import render
+from limner.errors import DocumentError
 
 FIRST, LAST = "The boats come in at dawn with their catch.", "They leave again at dusk."
 PROSE = f"<p>{FIRST}</p><p>{LAST}</p>"
@@ -89,3 +90,13 @@ def test_a_glossary_card_hangs_on_the_first_use_in_prose(entry):
     written = render(read(source), [], "a.html", glossary=[entry("trawler", "trawlers")]).data
     assert b'</code> <span class="limner-term" tabindex="0">Trawlers<span' in written
     assert written.count(b'class="limner-term"') == 1
+
+
+def test_a_page_in_another_code_page_is_refused_not_misread():
+    with pytest.raises(DocumentError, match="encoded as windows-1251"):
+        parse_document("<meta charset=windows-1251><p>Прилив.</p>".encode("cp1251"), "a.html")
+
+
+def test_the_title_of_a_drawing_does_not_move_the_lead_picture(picture):
+    document = read(f"{PROSE}<svg><title>Chart</title></svg>")
+    assert render(document, [Figure(0, picture)], "a.html").data.startswith(b"\n<figure")

@@ -64,7 +64,7 @@ def test_what_is_not_prose(block):
         ("- one\n  - two\n\n- three", "one\ntwo\nthree"),
         ("> One.\n>\n> Two.", "One.\nTwo."),
         ("> [!NOTE]\n> Mind the gap.", "Mind the gap."),
-        ("See [[Tides|the tides]] and [[Moon]].[^1]", "See the tides and Moon."),
+        ("See [[Tides|the tides]] and [[Moon]].[^1]\n\n[^1]: A note.", "See the tides and Moon."),
         ("{{ site.name }} is here.\n{: .lead}", "is here."),
         ("<Term>Tides</Term> rise.", "Tides rise."),
         ('Read [this]({{< ref "a.md" >}}) and [that]({{ site.url }}/b).', "Read this and that."),
@@ -141,3 +141,7 @@ def test_a_figure_is_set_apart_from_a_block_that_follows_at_once(picture):
 def test_a_tag_around_the_whole_article_hides_nothing():
     source = f"<Layout>\n\n{FIRST * 3}\n\n{LAST * 3}\n\n</Layout>\n"
     assert texts(read(source, "a.mdx")) == [FIRST * 3, LAST * 3]
+
+
+def test_a_hard_space_after_a_heading_mark():
+    assert around("##\xa0Later").paragraphs[1].heading == "Later"

@@ -46,6 +46,7 @@ def test_what_templates_enclose_is_shown_and_comments_are_not():
     body = body_html(parse_document(source.encode(), "a.md"))
     assert body.startswith("<h1>Tides</h1>")
     assert "<strong>this</strong>" in body
+    assert "One.<sup>a</sup>" in body
     assert "A note." in body
     assert "secret" not in body
 

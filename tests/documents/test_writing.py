@@ -149,3 +149,10 @@ def test_a_missing_picture_writes_nothing(post, picture, tmp_path):
     with pytest.raises(LimnerError, match=r"gone\.jpg"):
         write_document(post, [Figure(0, picture), Figure(1, gone)], tmp_path / "out.md")
     assert [path.name for path in tmp_path.iterdir()] == ["post.md"]
+
+
+def test_a_url_prefix_may_hold_a_template_tag(post, picture):
+    options = {"url_prefix": "{{ site.baseurl }}/my images"}
+    written = again(post, [Figure(1, picture)], **options)
+    assert b"]({{ site.baseurl }}/my%20images/picture-limner-" in written.data
+    assert [found.limner_id for found in written.pictures] == [picture.id]

@@ -4,25 +4,29 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import TYPE_CHECKING
 
 from docx.document import Document as Package
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.part import Part
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.oxml.shape import CT_Inline
 from docx.shared import Emu, Inches, Pt
 from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
 from limner.documents.docx_package import Xml, blaming_the_file, body_blocks, open_package
-from limner.documents.docx_reading import blocks_of, title_of
+from limner.documents.docx_reading import blocks_of, is_hidden, title_of
 from limner.documents.model import Document
 from limner.documents.outline import GLOSSARY_HEADING, Outline, outline
 
 if TYPE_CHECKING:
     from limner.documents.plates import Gloss, Plate
+    from limner.pictures.export import Export
 
 _TALLEST_FIGURE = Inches(3.8)
 _TALLEST_COLLAGE = Inches(2.2)
@@ -65,6 +69,9 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
     import mammoth
 
     def insertions(package: Package) -> list[Insertion]:
+        for run in package.element.xpath("//w:r[w:rPr/w:vanish]"):  # mammoth would show these.
+            if is_hidden(run):
+                run.getparent().remove(run)
         places = zip(document.anchors.places, markers, strict=True)
         return [(at, [_paragraph(package, marker)]) for at, marker in places]
 
@@ -81,9 +88,12 @@ def _spliced(document: Document, insertions: Callable[[Package], list[Insertion]
     body = package.element.body
     blocks = list(body_blocks(body))
     _remove(package, blocks[slice(*document.anchors.old_glossary or (0, 0))])
+    unused_ids = count(package.part.next_id)  # Word calls a file corrupt if drawings share an id.
     # Backwards, so that insertions at one place keep their order.
     for at, paragraphs in reversed(insertions(package)):
         for paragraph in reversed(paragraphs):
+            for labels in paragraph._p.iter(qn("wp:docPr")):
+                labels.set("id", str(next(unused_ids)))
             if at:
                 blocks[at - 1].addnext(paragraph._p)
             else:
@@ -132,16 +142,25 @@ def _column_width(package: Package) -> int:
     return min(widths)
 
 
+def _embed(package: Package, image: Export) -> str:
+    """Not add_picture, whose EXIF reader fails on a creator as short as "BBC"."""
+    archive = package.part.package
+    name = archive.next_partname(f"/word/media/limner%d{image.suffix}")
+    part = Part(name, image.media_type, image.data, archive)
+    return package.part.relate_to(part, RELATIONSHIP_TYPE.IMAGE)
+
+
 def _figure(package: Package, plate: Plate, tallest: int) -> list[Paragraph]:
     image = plate.image
     scale = min(
         _column_width(package) / image.width, tallest / image.height, Inches(1) / _LOWEST_DPI
     )
     picture = _paragraph(package)
-    size = (Emu(round(side * scale)) for side in (image.width, image.height))
-    shape = picture.add_run().add_picture(io.BytesIO(image.data), *size)
-    shape._inline.docPr.set("name", plate.source)
-    shape._inline.docPr.set("descr", plate.alt)
+    width, height = (Emu(round(side * scale)) for side in (image.width, image.height))
+    drawing = CT_Inline.new_pic_inline(0, _embed(package, image), plate.source, width, height)
+    drawing.docPr.set("name", plate.source)
+    drawing.docPr.set("descr", plate.alt)
+    picture.add_run()._r.add_drawing(drawing)
     layout = picture.paragraph_format
     layout.space_before, layout.space_after = Pt(10), Pt(4)
     layout.line_spacing = 1.0  # An exact spacing would crop the picture to one line.

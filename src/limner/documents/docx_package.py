@@ -40,6 +40,8 @@ def open_package(data: bytes) -> Package:
         raise DocumentError("It has a password or is an old .doc file. Save it as a plain .docx.")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         _check_sizes(archive.infolist(), len(data))
+        tags = sum(archive.read(part).count(b"<") for part in archive.infolist() if _is_xml(part))
+        limits.check(tags, limits.DOCX_TAGS, "XML tags")
         if _STRICT in archive.read("_rels/.rels"):
             raise DocumentError("It is in Strict Open XML. Save it as an ordinary Word document.")
     package = docx.Document(io.BytesIO(data))
@@ -47,14 +49,14 @@ def open_package(data: bytes) -> Package:
     return package
 
 
+def _is_xml(part: zipfile.ZipInfo) -> bool:
+    return part.filename.endswith((".xml", ".rels")) or not part.filename.startswith(_PICTURE_PARTS)
+
+
 def _check_sizes(parts: list[zipfile.ZipInfo], packed: int) -> None:
     """zipfile never unpacks more than the size that a part declares."""
     limits.check(len(parts), limits.DOCX_PARTS, "parts")
-    xml = sum(
-        part.file_size
-        for part in parts
-        if part.filename.endswith((".xml", ".rels")) or not part.filename.startswith(_PICTURE_PARTS)
-    )
+    xml = sum(part.file_size for part in parts if _is_xml(part))
     limits.check(xml // limits.MB, limits.DOCX_XML_BYTES // limits.MB, "MB of unpacked XML")
     allowed = min(limits.DOCX_BYTES, limits.DOCX_XML_BYTES + limits.DOCX_EXPANSION * packed)
     unpacked = sum(part.file_size for part in parts)

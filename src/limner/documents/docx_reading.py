@@ -124,8 +124,12 @@ def _is_on(run: Xml, switch: str) -> bool:
     return found is not None and found.get(_VALUE) not in ("0", "false", "off")
 
 
+def is_hidden(run: Xml) -> bool:
+    return _is_on(run, "w:vanish")
+
+
 def _run_text(run: Xml) -> str:
-    if _is_on(run, "w:vanish"):
+    if is_hidden(run):
         return ""
     return "".join(c.text or "" if c.tag == _TEXT else _SIGNS.get(c.tag, "") for c in run)
 

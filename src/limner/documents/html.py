@@ -21,6 +21,7 @@ from limner.documents.html_markup import figure, with_glossary
 from limner.documents.html_tree import BLOCKS, HEADINGS, Element, Text, parse, words
 from limner.documents.model import Document
 from limner.documents.outline import Block, Outline, outline, prose_kind, tidy
+from limner.errors import DocumentError
 from limner.text import decode
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 _PROSE = words("p ul ol dl blockquote")
 _NOT_PROSE = words("address aside details fieldset figure hr menu pre table")
 _FRONT_MATTER = re.compile(r"(?s)\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n.*?\n\1[ \t]*(?=\r?\n))?")
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]{1,30})""", re.IGNORECASE)
+_WESTERN = re.compile(r"utf.*|.*1252|.*8859-15?|latin-?1|.*ascii", re.IGNORECASE)
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 
 
@@ -54,16 +57,26 @@ class _Page:
 
 
 def read(data: bytes, name: str) -> Outline:
-    page = _Page.of(decode(data)[0])
+    text, codec = decode(data)
+    page = _Page.of(text)
+    if codec == "cp1252" and not text.isascii():
+        _refuse_other_code_page(page)
     blocks = list(_blocks(page, page.article))
     if [block.kind for block in blocks[:2]] == ["title", "title"]:
         blocks[0].kind = "matter"  # The site's name, above the article's.
     start = page.start
     if page.article is page.root:  # With no <body>, stay below the doctype and the head.
-        start = max([start, *(node.end for node in page.root.find("head", "title"))])
         shown = (n for n in page.root.walk(is_unseen) if n.start >= start and _is_shown(n))
         start = next((node.start for node in shown), start)
     return outline([Block("matter", start), *blocks], _outer_title(page))
+
+
+def _refuse_other_code_page(page: _Page) -> None:
+    """Nearly any bytes pass for Windows-1252, and would be read as nonsense."""
+    for meta in page.root.find("meta"):
+        declared = _CHARSET.search(page.text, meta.start, meta.end)
+        if declared and not _WESTERN.fullmatch(declared[1]):
+            raise DocumentError(f"It is encoded as {declared[1]}. Save it as UTF-8.")
 
 
 def _is_shown(node: Element | Text) -> bool:

@@ -39,7 +39,7 @@ def _image(plate: Plate) -> str:
     return (
         f'<img data-limner="{escape(plate.id)}" alt="{escape(plate.alt)}"'
         f' width="{plate.image.width}" height="{plate.image.height}"'
-        f' style="max-width: 100%; height: auto" src="{escape(plate.source)}" />'
+        f' style="max-width: 100%; height: auto" src="{html.escape(plate.source)}" />'
     )
 
 

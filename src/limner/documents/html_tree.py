@@ -75,7 +75,7 @@ class Element:
 
 
 def parse(source: str) -> Element:
-    limits.check(source.count("<"), 2 * limits.ELEMENTS, "tags")
+    limits.check(source.count("<"), limits.HTML_TAGS, "tags")
     builder = _Builder(source)
     # The space flushes the last text. close() would take quadratic time over an unfinished tag.
     builder.feed(source + " ")

@@ -36,6 +36,8 @@ _RAW_HTML_ENDS = {"!--": "-->", "?": "?>", "![cdata": "]]>"}
 _CODE_TAG = re.compile(r"\{(%-?|\{[<%])\s*highlight\b")
 _COMMENT = re.compile(r"\{%-?\s*comment\b|%%|\{/\*|\{\{[<%]\s*comment\b")
 _PLACEHOLDER = re.compile(r"\[TOC\]|_TOC_|\\(newpage|pagebreak)", re.IGNORECASE)
+# Typed by a slip on a Mac, or pasted from the web, where a heading or an item was meant.
+_HARD_SPACE = re.compile(r"^(#{1,6}|[-*+]|\d{1,3}\.)\xa0", re.MULTILINE)
 _MARK = re.compile(r"[^\w\s.,;?'\"()/’“”]|_")
 
 # Entities where a backslash would not stop Liquid, Hugo, kramdown, MDX or Obsidian.
@@ -68,7 +70,7 @@ def _is_mdx(name: str) -> bool:
 
 def _tokens(lines: list[str], skipped: int, name: str) -> list[Token]:
     lines = [""] * skipped + lines[skipped:]
-    source, mdx = "\n".join(lines), _is_mdx(name)
+    source, mdx = _HARD_SPACE.sub(r"\1 ", "\n".join(lines)), _is_mdx(name)
     parser = markdown_syntax.parser(mdx)
     parser.core.ruler.before("inline", "limits", lambda state: _check_limits(state.tokens))
     return parser.parse(source, {"mdx": mdx, "enclosures": markdown_syntax.enclosures(lines)})

@@ -8,6 +8,7 @@ from collections import defaultdict
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
@@ -32,7 +33,7 @@ _JSX = re.compile(r"</?(?:[A-Z][\w.]*(?=[\s/>]|$)|>)")
 _ESM = re.compile(r"(import|export)\s")
 _INLINE = re.compile(
     r"\{\{[^{}]{0,500}\}\}|\{%[^{}]{0,500}%\}|\{[:#.][^{}\n]{0,200}\}|\{/\*[^{}]{0,500}\*/\}"
-    r"|%%[^%]{1,500}%%|(!?)\[\[([^\[\]\n]{1,300})\]\]|\[\^[^\[\]\s]{1,50}\]|\[![A-Za-z]+\][+-]?"
+    r"|%%[^%]{1,500}%%|(!?)\[\[([^\[\]\n]{1,300})\]\]|\[![A-Za-z]+\][+-]?"
 )
 _TEMPLATED_LINK = re.compile(r"\]\(\{[{%][^{}\n]{0,300}[%}]\}")
 _LONGEST_TAG = 60  # Lines.
@@ -175,7 +176,9 @@ def _foreign_inline(state: StateInline, silent: bool) -> bool:
         return False
     if silent and found[0][0] == "[":
         return False  # Link labels count their own brackets.
-    if not silent and found[2]:
+    if not silent and re.match(r"\{\{[^<%]", found[0]):  # Not prose, but a page should show it.
+        state.push("html_inline", "", 0).content = escapeHtml(found[0])
+    elif not silent and found[2]:
         target, _, label = found[2].partition("|")
         if not found[1]:
             state.pending += label or target

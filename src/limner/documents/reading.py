@@ -1,5 +1,6 @@
 """From a file or an upload to a Document."""
 
+import os
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
@@ -17,7 +18,7 @@ _PICTURE_SUFFIXES = {
 
 
 def read_document(path: Path) -> Document:
-    if str(path).isprintable() and len(path.name) < 256 and path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise DocumentError(f"{path} is a folder. Name the documents in it.")
     data = read_bytes(path, _largest(_format(str(path))), DocumentError)
     return _parse(data, path.name, path)

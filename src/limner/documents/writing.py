@@ -50,7 +50,7 @@ def render(
         path = (folder / file_name).as_posix()
         files[path] = image.data
         if url_prefix is not None:
-            return f"{quote(url_prefix.rstrip('/'), safe='/:@+,;=%~')}/{file_name}"
+            return f"{_address(url_prefix)}/{file_name}"
         return path if document.format == "text" else quote(os.fsencode(path))
 
     plates = plates_of(figures, link, office=office)
@@ -61,6 +61,12 @@ def render(
 
         return Rendered(whole_page(document, plates, glosses).encode(), files)
     return Rendered(formats.load(document.format).write(document, plates, glosses), files)
+
+
+def _address(prefix: str) -> str:
+    """Quoted, but for a leading template tag such as Jekyll's {{ site.baseurl }}."""
+    tag, closer, path = prefix.rstrip("/").rpartition("}}")
+    return tag + closer + quote(os.fsencode(path), safe="/:@+,;=%~")
 
 
 def is_page(document: Document, name: str, *, page: bool = False) -> bool:
