@@ -50,8 +50,6 @@ def explanation(file: str, field: str, ours: str, reading: dict[str, object]) ->
     theirs = first(reading, TAGS[field])
     if field in ("caption", "title") and not theirs and ours == first(reading, HEADLINE):
         return f"there is no {field}, so the headline stands in"
-    if field == "title" and not ours and theirs.endswith(".jpg"):
-        return "the title looks like a file name"
     if not ours and file.endswith("ExtendedXMP.jpg"):
         return "it is in XMP's schema for PDF documents, which Limner does not read"
     return None

@@ -12,6 +12,7 @@ from limner.errors import PictureError
 from limner.pictures.decoding import open_picture
 
 FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "GIF", "TIFF"]
+HEIC = Path(__file__).with_name("turned.heic").read_bytes()
 WHITE, RED = (255, 255, 255), (255, 0, 0)
 
 
@@ -43,7 +44,7 @@ def test_every_orientation_comes_out_upright(format, orientation):
 
 def test_a_turned_heic_is_turned_once():
     # Nothing installed can write HEIC. The file is scene(size=(96, 64)) with orientation 6.
-    image = open_picture(Path(__file__).with_name("turned.heic"), 100)
+    image = open_picture(HEIC, 100)
     assert difference(image, scene(size=(96, 64)).rotate(-90, expand=True)) < 15
 
 
@@ -125,10 +126,11 @@ def huge_png():
         (b"hello", "not a picture"),
         (b"<html></html>", "not a picture"),
         (encoded(scene())[:1500], "truncated"),
+        (HEIC.replace(b"Exif", b"Ex\xfff", 1), "damaged"),
         (huge_png(), "megapixels"),
         (svg("<g>" * 300 + "</g>" * 300), "nested"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(data, message):
     with pytest.raises(PictureError, match=message):

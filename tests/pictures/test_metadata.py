@@ -38,6 +38,12 @@ def test_xmp(format, record):
     assert (found.creator, found.credit, found.licence.name) == ("NASA, ESA", "Agency", "CC BY 4.0")
 
 
+def test_xmp_in_a_gif(record):
+    trailer = b"\1" + bytes(range(255, -1, -1)) + b"\0"
+    block = b"!\xff\x0bXMP DataXMP" + xmp(dc_description="A dog") + trailer
+    assert record(encoded(SMALL, "GIF")[:-1] + block + b";").caption == "A dog"
+
+
 def test_the_default_language_is_chosen(record):
     packet = raw_xmp(
         '<dc:description><rdf:Alt><rdf:li xml:lang="de">Hund</rdf:li>'

@@ -6,7 +6,6 @@ import stat
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -16,6 +15,7 @@ from limner.errors import PictureError
 from limner.files import reason
 from limner.pictures import svg
 from limner.pictures.colour import eight_bit, on_white, to_srgb
+from limner.pictures.heif import heif_formats, is_heif
 
 MAX_BYTES = 512 * 2**20
 MAX_PIXELS = 175_000_000  # Just under the point at which Pillow refuses.
@@ -104,7 +104,7 @@ def exif_of(original: Image.Image) -> Image.Exif:
 def _decode_raster(
     data: bytes, wanted: Callable[[int, int], Size], resample: Image.Resampling | None
 ) -> Decoded:
-    formats = _container_formats() if data[4:8] == b"ftyp" else _FORMATS
+    formats = heif_formats(data) if is_heif(data) else _FORMATS
     original = Image.open(io.BytesIO(data), formats=formats)
     if original.width * original.height > MAX_PIXELS:
         raise PictureError(_TOO_LARGE)
@@ -114,6 +114,9 @@ def _decode_raster(
     original.load()
     if not draft:
         full = original.size  # Loading turns a TIFF or HEIC upright.
+    if original.format == "GIF":  # Pillow skips a GIF's XMP.
+        packet, end, _ = data.partition(b"XMP DataXMP")[2].partition(b"</x:xmpmeta>")
+        original.info["xmp"] = packet + end
     box = draft[1] if draft else None
     width, height = wanted(*full)
 
@@ -147,11 +150,3 @@ def _decode_drawing(
     if resample is not None:
         image = image.resize((width, height), resample)
     return Decoded(image, full, drawing)
-
-
-@cache
-def _container_formats() -> tuple[str, ...]:
-    from pi_heif import register_heif_opener
-
-    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-    return "AVIF", "HEIF"

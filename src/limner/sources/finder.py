@@ -5,6 +5,7 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
@@ -101,4 +102,6 @@ class Finder:
 
 def _fold(path: str) -> str:
     """Windows ignores case, and macOS decomposes accents."""
+    with suppress(UnicodeError):  # Under an ASCII locale, UTF-8 names arrive escaped.
+        path = path.encode(errors="surrogateescape").decode()
     return unicodedata.normalize("NFC", path).casefold()
