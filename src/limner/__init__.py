@@ -1,1 +1,53 @@
 """Limner puts the right pictures into a text, and explains a word with pictures."""
+
+from importlib import import_module
+
+from limner.errors import LimnerError
+
+TYPE_CHECKING = False  # Importing `typing` would slow every start of the command.
+if TYPE_CHECKING:
+    from limner.articles.evaluation import evaluate
+    from limner.articles.illustrating import illustrate
+    from limner.articles.model import Model
+    from limner.articles.plan import Placement, Plan
+    from limner.articles.training import train
+    from limner.library.filters import Filters
+    from limner.library.library import Library
+    from limner.pictures.record import Picture
+
+__version__ = "0.1.0"
+__all__ = [
+    "Filters",
+    "Library",
+    "LimnerError",
+    "Model",
+    "Picture",
+    "Placement",
+    "Plan",
+    "evaluate",
+    "illustrate",
+    "train",
+]
+
+# Loaded when first used.
+_HOMES = {
+    "Filters": "library.filters",
+    "Library": "library.library",
+    "Model": "articles.model",
+    "Picture": "pictures.record",
+    "Placement": "articles.plan",
+    "Plan": "articles.plan",
+    "evaluate": "articles.evaluation",
+    "illustrate": "articles.illustrating",
+    "train": "articles.training",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'limner' has no attribute {name!r}")
+    return getattr(import_module(f"limner.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

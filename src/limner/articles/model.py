@@ -1,0 +1,108 @@
+"""Fitted models as data: the shipped ones, and the files that `limner train` writes."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from limner.arrays import Floats
+from limner.articles.features import Table
+from limner.errors import ModelError
+from limner.files import PathLike
+from limner.storage import load_versioned, save_versioned
+
+FORMAT = 1
+SHIPPED = Path(__file__).parents[1] / "data/ranker.json"
+
+
+@dataclass(frozen=True)
+class Network:
+    """A linear model plus one hidden layer. It finds its inputs by name."""
+
+    inputs: list[str]
+    means: list[float]
+    scales: list[float]
+    hidden: int
+    weights: list[float]
+
+    def __post_init__(self) -> None:
+        width = len(self.inputs)
+        sizes = len(self.means), len(self.scales), len(self.weights)
+        if sizes != (width, width, weight_count(width, self.hidden)) or 0 in self.scales:
+            raise ValueError("a network's weights do not match its inputs")
+
+    def standardised(self, table: Table) -> Floats:
+        if unknown := set(self.inputs) - set(table.names):
+            raise ModelError(f"The model needs {min(unknown)!r}, which this Limner does not know.")
+        values = table.values[..., [table.names.index(name) for name in self.inputs]]
+        scaled = (values - np.float32(self.means)) / np.float32(self.scales)
+        return np.asarray(np.clip(scaled, -6, 6))
+
+    def __call__(self, table: Table) -> Floats:
+        values = self.standardised(table)
+        weights = np.array(self.weights, np.float32)
+        logits, _ = forward(weights, self.hidden, values.reshape(-1, len(self.inputs)))
+        return logits.reshape(values.shape[:-1])
+
+
+def weight_count(inputs: int, hidden: int) -> int:
+    return (inputs + 1) * (hidden + 1) + hidden
+
+
+def forward(weights: Floats, hidden: int, values: Floats) -> tuple[Floats, Floats]:
+    """The logits, and the hidden layer. The first layer's last column is the linear model."""
+    first = weights[: len(weights) - hidden].reshape(-1, hidden + 1)
+    sums = values @ first[:-1] + first[-1]
+    activity = np.tanh(sums[:, :-1])
+    return sums[:, -1] + activity @ weights[len(weights) - hidden :], activity
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """`auto`'s networks for one kind of evidence; see `Features`."""
+
+    fit: Network
+    choice: Network
+    place: Network
+
+
+@dataclass(frozen=True)
+class Regression:
+    """The paper's picturizing score, and the log-odds that a match of some cosine fits."""
+
+    coefficients: dict[str, float]
+    intercept: float
+    confidence: tuple[float, float]  # At a cosine of 0, and its slope.
+
+
+@dataclass(frozen=True)
+class Model:
+    """What a file leaves out is taken from the shipped model."""
+
+    format: int = FORMAT
+    rankers: dict[str, Ranker] = field(default_factory=dict)  # For "words" and for "pixels".
+    regression: Regression | None = None
+    before: bool = False  # Whether pictures stand before the text that they belong to.
+    trained_on: str = ""
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Model":
+        return load_versioned(Path(path), cls, FORMAT, "model", ModelError)
+
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        save_versioned(Path(path), self, overwrite=overwrite, indent=None)
+
+    def ranker(self, kind: str) -> Ranker:
+        return self.rankers.get(kind) or shipped().rankers[kind]
+
+    @property
+    def paper(self) -> Regression:
+        regression = self.regression or shipped().regression
+        assert regression
+        return regression
+
+
+@cache
+def shipped() -> Model:
+    return Model.load(SHIPPED)

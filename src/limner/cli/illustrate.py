@@ -1,0 +1,78 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import limner
+from limner.cli import options, output
+from limner.cli.terminal import complain, say_json
+from limner.errors import DocumentError, OutputError
+from limner.files import refuse_existing
+from limner.progress import log
+
+EXAMPLE = "limner illustrate post.md --pictures photos/ -k 3"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "documents", metavar="DOC", nargs="+", type=Path, help="Markdown, HTML, DOCX or plain text"
+    )
+    parser.add_argument("-k", metavar="N", type=int, help="the most pictures (default: by length)")
+    parser.add_argument("--fill", action="store_true", help="add weak matches too")
+    parser.add_argument("--method", choices=["auto", "paper", "keywords"], default="auto")
+    parser.add_argument("--model", metavar="FILE", type=Path, help="a file from `limner train`")
+    parser.add_argument(
+        "--lambda",
+        dest="mmr_lambda",
+        metavar="X",
+        type=float,
+        default=0.5,
+        help="for `paper`: 1 ranks by score alone, 0 by variety alone (default: 0.5)",
+    )
+    options.add_json(parser, "print the plan; the document is then written only with -o")
+    output.add_output(parser)
+    options.add_library(parser)
+    options.add_filters(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from limner.articles.illustrating import check_options
+    from limner.documents.reading import read_document
+    from limner.documents.writing import is_page
+
+    check_options(arguments.k, arguments.method, arguments.mmr_lambda)
+    model = limner.Model.load(arguments.model) if arguments.model else None
+    paths = list(dict.fromkeys(arguments.documents))
+    writes = not arguments.json or arguments.output is not None
+    library, plans = None, []
+    for path, out in zip(paths, output.destinations(paths, arguments), strict=True):
+        try:
+            # What is quick to refuse comes before indexing, which may take minutes.
+            document = read_document(path)
+            if writes:
+                is_page(document, out.name, page=arguments.page)
+                refuse_existing(out, arguments.overwrite)
+            library = options.open_library(arguments) if library is None else library
+            plan = limner.illustrate(
+                document,
+                library,
+                arguments.k,
+                arguments.method,
+                arguments.fill,
+                filters=options.filters(arguments),
+                model=model,
+                mmr_lambda=arguments.mmr_lambda,
+            )
+            if writes:
+                output.write(plan, out, arguments)
+        except (DocumentError, OutputError) as problem:
+            complain(problem)
+            continue
+        plans.append(plan)
+        if not arguments.json:
+            output.show(plan, out)
+        for note in plan.notes:
+            log.warning("%s: %s", path, note)
+    if arguments.json and plans:
+        say_json([plan.to_dict() for plan in plans] if len(paths) > 1 else plans[0].to_dict())
+    return int(len(plans) < len(paths))

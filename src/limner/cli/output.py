@@ -1,0 +1,72 @@
+"""Where `illustrate` and `apply` write, and what they show."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from textwrap import shorten
+
+import limner
+from limner.cli import options
+from limner.cli.terminal import say, where
+from limner.progress import count
+
+
+def add_output(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="a file, or a folder for several (default: NAME.illustrated.EXT beside each)",
+    )
+    parser.add_argument("--page", action="store_true", help="write a self-contained HTML page")
+    parser.add_argument("--assets", metavar="DIR", type=Path, help="where pictures are copied")
+    parser.add_argument("--url-prefix", metavar="URL", help="how the document refers to --assets")
+    options.add_overwrite(parser)
+
+
+def destinations(documents: Sequence[Path], arguments: Namespace) -> list[Path]:
+    from limner.articles.plan import output_path
+
+    out, page = arguments.output, arguments.page
+    if out is None:
+        return [output_path(document, page=page) for document in documents]
+    if len(documents) == 1 and not (out.endswith(("/", os.sep)) or os.path.isdir(out)):  # noqa: PTH112
+        return [Path(out)]
+    if os.path.isfile(out):  # noqa: PTH113
+        raise limner.LimnerError(f"{out} is a file, but for several documents -o names a folder.")
+    # Their folders are kept, so that many an index.md can go in one call.
+    paths = [Path(os.path.abspath(document)) for document in documents]  # noqa: PTH100
+    common = os.path.commonpath([path.parent for path in paths])
+    names = (path.with_name(f"{path.stem}.html") if page else path for path in paths)
+    return [Path(out, name.relative_to(common)) for name in names]
+
+
+def write(plan: limner.Plan, out: Path, arguments: Namespace) -> None:
+    plan.write(
+        out,
+        page=arguments.page,
+        assets=arguments.assets,
+        url_prefix=arguments.url_prefix,
+        overwrite=arguments.overwrite,
+    )
+
+
+def show(plan: limner.Plan, out: Path) -> None:
+    from limner.pictures.credit import credit_text
+
+    say(f"{out}: {count(len(plan.placements), 'picture')}")
+    for placement in plan.placements:
+        place = f"After paragraph {placement.paragraph}" if placement.paragraph else "At the top"
+        place += f" (line {placement.line})" if placement.line else ""
+        say(f"\n  {place}: {where(placement.picture)}, confidence {placement.confidence:.0%}")
+        lines = {
+            "for": placement.sentence,
+            "caption": placement.figure.caption or "(none)",
+            "credit": credit_text(placement.picture) or "rights unknown",
+        }
+        for label, text in lines.items():
+            if text:
+                say(f"    {label + ':':9}{shorten(text, 160, placeholder='…')}")

@@ -1,0 +1,66 @@
+"""Results go to standard output; notices and errors to standard error."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from limner.pictures.record import Picture
+from limner.progress import log
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: object = "", stream: TextIO | None = None) -> None:
+    """A caption or a file name may hold escape codes, or what the terminal cannot encode."""
+    stream = stream or sys.stdout
+    safe = _CONTROL.sub("?", str(text)).encode(stream.encoding or "utf-8", "backslashreplace")
+    print(safe.decode(stream.encoding or "utf-8"), file=stream)
+
+
+def say_json(value: object) -> None:
+    from limner.storage import to_json
+
+    sys.stdout.flush()
+    sys.stdout.buffer.write(f"{to_json(value)}\n".encode())
+
+
+def complain(problem: object) -> None:
+    say(f"limner: {problem}", sys.stderr)
+
+
+def where(picture: Picture) -> str:
+    from pathlib import Path
+
+    if picture.service or picture.path is None:
+        return picture.page_url or picture.url
+    here = Path.cwd()
+    return str(
+        picture.path.relative_to(here) if picture.path.is_relative_to(here) else picture.path
+    )
+
+
+class _Notices(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            say(message, sys.stderr)
+
+
+@contextmanager
+def notices() -> Iterator[None]:
+    handler, level = _Notices(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)

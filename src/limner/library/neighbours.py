@@ -1,0 +1,84 @@
+"""Nearest vectors: exactly while that is quick, and through FAISS beyond."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from limner.arrays import Flags, Floats, Ints, top
+
+EXACT_UP_TO = 30_000
+PROBED_SHARE = 0.04  # Of the inverted lists; see the recall in docs/benchmarks.md.
+
+
+class Neighbours:
+    """The vectors of some of a segment's pictures, which `members` numbers."""
+
+    def __init__(self, members: Ints, index: Any) -> None:
+        self.members, self._index = members, index
+
+    @classmethod
+    def build(cls, members: Ints, vectors: Floats) -> "Neighbours":
+        if len(members) <= EXACT_UP_TO:
+            return cls(members, vectors.astype(np.float32))
+        import faiss
+
+        lists = int(3 * len(vectors) ** 0.5)
+        index = faiss.index_factory(vectors.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+        index.cp.spherical, index.cp.min_points_per_centroid = True, 1
+        index.train(vectors[:: max(1, len(vectors) // (40 * lists))].astype(np.float32))
+        for start in range(0, len(vectors), 20_000):
+            index.add(vectors[start : start + 20_000].astype(np.float32))
+        return cls(members, index)
+
+    def save(self, stem: Path) -> None:
+        np.save(stem.with_suffix(".members.npy"), self.members)
+        if isinstance(self._index, np.ndarray):
+            np.save(stem.with_suffix(".npy"), self._index)
+        else:
+            import faiss
+
+            # Through Python's file, so that a full disk is an OSError like any other.
+            with stem.with_suffix(".faiss").open("wb") as file:
+                file.write(faiss.serialize_index(self._index))
+
+    @classmethod
+    def load(cls, stem: Path) -> "Neighbours":
+        members = mapped(stem.with_suffix(".members.npy"))
+        if stem.with_suffix(".npy").exists():
+            return cls(members, mapped(stem.with_suffix(".npy")))
+        import faiss
+
+        return cls(
+            members, faiss.read_index(str(stem.with_suffix(".faiss")), faiss.IO_FLAG_MMAP_IFC)
+        )
+
+    def search(self, queries: Floats, n: int, allowed: Flags | None) -> list[tuple[Ints, Floats]]:
+        usable = None if allowed is None else allowed[self.members]
+        if not len(self.members) or (usable is not None and not usable.any()):
+            return [(self.members[:0], np.zeros(0))] * len(queries)
+        if not isinstance(self._index, np.ndarray):
+            return self._approximate(queries, n, usable)
+        scores = queries @ self._index.T
+        members = self.members
+        if usable is not None:
+            scores, members = scores[:, usable], members[usable]
+        return [(members[best := top(row, n)], row[best]) for row in scores]
+
+    def _approximate(
+        self, queries: Floats, n: int, usable: Flags | None
+    ) -> list[tuple[Ints, Floats]]:
+        import faiss
+
+        options, share = faiss.SearchParametersIVF(), PROBED_SHARE
+        if usable is not None:
+            bits = np.packbits(usable, bitorder="little")
+            options.sel = selector = faiss.IDSelectorBitmap(bits)  # noqa: F841 (keeps it alive)
+            share /= usable.mean()  # A narrow filter would leave the nearest lists empty.
+        options.nprobe = int(np.ceil(min(share, 1) * self._index.nlist))
+        scores, found = self._index.search(queries, n, params=options)
+        return [(self.members[i[i >= 0]], s[i >= 0]) for s, i in zip(scores, found, strict=True)]
+
+
+def mapped(path: Path) -> Any:
+    return np.asarray(np.load(path, mmap_mode="r"))

@@ -1,0 +1,59 @@
+"""What indexing did, and what a library holds."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from limner.progress import count
+from limner.sources.listing import Skipped
+
+
+@dataclass
+class Report:
+    source: str
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
+    unchanged: int = 0
+    looked_at: int = 0  # Pictures whose pixels were encoded in this run.
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        parts = [f"{count(self.added, 'picture')} added"]
+        for name in ("updated", "removed", "unchanged", "looked_at"):
+            if number := getattr(self, name):
+                parts.append(f"{number:,} {name.replace('_', ' ')}")
+        return "\n".join([f"{self.source}: {', '.join(parts)}.", *skipped_lines(self.skipped)])
+
+
+@dataclass(frozen=True)
+class SourceInfo:
+    location: str
+    pictures: int
+    skipped: list[Skipped]
+
+
+@dataclass(frozen=True)
+class Info:
+    directory: str
+    format: int
+    pictures: int
+    captioned: int
+    looked_at: int
+    unknown_rights: int
+    language: str
+    text_model: str
+    sources: list[SourceInfo]
+
+
+def skipped_lines(skipped: Sequence[Skipped], named: int = 3) -> list[str]:
+    """A line for each reason, naming the first few files."""
+    by_reason = defaultdict(list)
+    for path, reason in skipped:
+        by_reason[reason].append(path)
+    return [
+        f"Skipped {', '.join(paths[:named])}"
+        + (f" and {len(paths) - named:,} more" if len(paths) > named else "")
+        + f": {reason}."
+        for reason, paths in by_reason.items()
+    ]

@@ -1,0 +1,102 @@
+"""One ranking from exact words, stems, meaning and pixels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from limner.arrays import Floats, unit
+from limner.errors import LimnerError
+from limner.language.terms import fold, words
+from limner.library.collection import Collection
+from limner.library.entry import Entry, distinct, pixel_matrix
+from limner.pictures.record import Picture
+
+LONGEST_QUERY = 10_000
+MOST_HITS = 2_000
+WEAKEST = 0.2  # Hits below this score are noise.
+STEM_ONLY = 0.8  # What a word is worth when only its stem matches.
+# The pixel cosines that count as no match and as a perfect one, on the scale of the words' score.
+PIXELS_NONE, PIXELS_PERFECT = 0.045, 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    picture: Picture
+    score: float  # From 0 to 1.
+
+
+def search(collection: Collection, text: str, n: int) -> list[Hit]:
+    if not text.strip() or len(text) > LONGEST_QUERY:
+        raise LimnerError(f"Give words to search for, of at most {LONGEST_QUERY:,} characters.")
+    check_count(n)
+    depth = max(2 * n, 40)
+    meaning = collection.encode([text])
+    pixels = collection.encode_for_pixels([text]) if collection.sees else None
+    entries = collection.entries(
+        *collection.by_terms([dict.fromkeys(collection.analyser.stems(text), 1.0)], depth),
+        *collection.by_meaning(meaning, depth),
+        *(() if pixels is None else collection.by_pixels(pixels, depth)),
+    )
+    if not entries:
+        return []
+    scores = word_scores(collection, text, meaning[0], entries)
+    if pixels is not None:
+        seen = pixel_scores(pixels[0], entries)
+        # The stronger witness decides, so that having both is no reason to crowd others out.
+        scores = np.maximum(scores, seen) + 0.15 * scores * seen * (1 - np.maximum(scores, seen))
+    return _hits(entries, scores, n, WEAKEST)
+
+
+def search_like(collection: Collection, example: Floats, n: int) -> list[Hit]:
+    check_count(n)
+    entries = collection.entries(*collection.by_pixels(example[None], max(2 * n, 40)))
+    return _hits(entries, pixel_matrix(entries) @ example, n, 0) if entries else []
+
+
+def word_scores(
+    collection: Collection, text: str, meaning: Floats, entries: Sequence[Entry]
+) -> Floats:
+    fields = np.array([entry.fields for entry in entries])
+    closeness = ((fields @ meaning).max(axis=1) + unit(fields.sum(axis=1)) @ meaning) / 2
+    found = word_coverage(collection, text, entries)
+    return np.asarray(0.4 * found + 0.6 * np.clip(closeness, 0, 1)) if meaning.any() else found
+
+
+def word_coverage(collection: Collection, text: str, entries: Sequence[Entry]) -> Floats:
+    """The share of the query that each picture's words hold, rare words and phrases counting most."""
+    analyser = collection.analyser
+    asked = analyser.content_words(text) or words(text)
+    stems = [analyser.stem(word) for word in asked]
+    weights = collection.idf(stems) + 0.1
+    phrases = set(pairwise(stems))
+    shares = np.zeros(len(entries))
+    for row, entry in enumerate(entries if asked else ()):
+        have = analyser.content_words(entry.text)
+        exact, have_stems = set(map(fold, have)), list(map(analyser.stem, have))
+        matches = [
+            1 if fold(word) in exact else STEM_ONLY * (stem in have_stems)
+            for word, stem in zip(asked, stems, strict=True)
+        ]
+        in_order = len(phrases.intersection(pairwise(have_stems))) / len(phrases) if phrases else 1
+        shares[row] = weights @ matches / weights.sum() * (0.8 + 0.2 * in_order)
+    return shares
+
+
+def pixel_scores(query: Floats, entries: Sequence[Entry]) -> Floats:
+    cosines = np.array([0 if entry.pixels is None else entry.pixels @ query for entry in entries])
+    return np.clip((cosines - PIXELS_NONE) / (PIXELS_PERFECT - PIXELS_NONE), 0, 1)
+
+
+def check_count(n: int) -> None:
+    if not isinstance(n, int) or not 1 <= n <= MOST_HITS:
+        raise LimnerError(f"-n must be a whole number from 1 to {MOST_HITS:,}, not {n!r}.")
+
+
+def _hits(entries: Sequence[Entry], scores: Floats, n: int, weakest: float) -> list[Hit]:
+    order = sorted(
+        np.flatnonzero(scores >= weakest), key=lambda i: (-scores[i], entries[i].picture.id)
+    )
+    kept = distinct([entries[i] for i in order[: 2 * n + 40]])[:n]
+    return [Hit(entry.picture, round(float(scores[order[rank]]), 4)) for rank, entry in kept]

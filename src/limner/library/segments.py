@@ -1,0 +1,142 @@
+"""Search structures, derived from the catalog in immutable segments.
+
+New pictures go into a new segment, and small segments are merged as they add up. So adding costs
+little however large the library is, and a segment that is lost can always be built again.
+"""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from limner.arrays import Floats, Ints, unit
+from limner.language.detection import detect_language
+from limner.language.terms import analyser
+from limner.library.catalog import Catalog
+from limner.library.neighbours import Neighbours, mapped
+from limner.library.postings import Postings, PostingsBuilder
+
+LARGEST = 270_000  # Pictures; bounds the memory and the time that one merge takes.
+QUICK_TO_BUILD = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    revisions: Ints
+    ids: Ints
+    postings: Postings
+    meanings: Neighbours
+    pixels: Neighbours
+
+    @classmethod
+    def build(cls, catalog: Catalog, first: int, last: int) -> "Segment":
+        stems = analyser(catalog.setting("language", "en")).stems
+        revisions: list[int] = []
+        ids: list[int] = []
+        postings, meanings, pixels = PostingsBuilder(), _Vectors(), _Vectors()
+        for batch, rows in catalog.between(first, last):
+            entries = catalog.entries(rows)
+            for entry in entries:
+                postings.add(stems(entry.text))
+            members = np.arange(len(ids), len(ids) + len(rows))
+            meanings.add(members, unit(np.array([entry.fields for entry in entries]).sum(axis=1)))
+            if seen := {n: e.pixels for n, e in enumerate(entries) if e.pixels is not None}:
+                pixels.add(members[list(seen)], np.array(list(seen.values())))
+            revisions += batch
+            ids += [int(row.picture.id, 16) for row in rows]
+        numbers = np.array([revisions, ids], np.int64)
+        return cls(numbers[0], numbers[1], postings.finish(), meanings.finish(), pixels.finish())
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True)
+        arrays = {"revisions": self.revisions, "ids": self.ids, **self.postings._asdict()}
+        for name, array in arrays.items():
+            np.save(folder / name, array)
+        self.meanings.save(folder / "meanings")
+        self.pixels.save(folder / "pixels")
+        for path in folder.iterdir():
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Segment | None":
+        """None if its files are gone or damaged."""
+        try:
+            return cls(
+                mapped(folder / "revisions.npy"),
+                mapped(folder / "ids.npy"),
+                Postings(*(mapped(folder / f"{name}.npy") for name in Postings._fields)),
+                Neighbours.load(folder / "meanings"),
+                Neighbours.load(folder / "pixels"),
+            )
+        except (OSError, ValueError, EOFError, RuntimeError):
+            return None
+
+
+class _Vectors:
+    def __init__(self) -> None:
+        self._members: list[Ints] = [np.zeros(0, np.int64)]
+        self._vectors: list[Floats] = []
+
+    def add(self, members: Ints, vectors: Floats) -> None:
+        present = vectors.any(axis=1)
+        self._members.append(members[present])
+        self._vectors.append(vectors[present].astype(np.float16))
+
+    def finish(self) -> Neighbours:
+        vectors = np.vstack(self._vectors or [np.zeros((0, 1))])
+        self._vectors.clear()
+        return Neighbours.build(np.concatenate(self._members), vectors)
+
+
+def segment_folder(catalog: Catalog, name: str = "") -> Path:
+    assert catalog.path
+    return catalog.path.parent / "search" / name
+
+
+def unsealed(catalog: Catalog) -> int:
+    return catalog.count("revision > (SELECT coalesce(max(last), 0) FROM segments)")
+
+
+def seal(catalog: Catalog, *, tidy: bool = False) -> None:
+    """Put the newest pictures into a segment. `tidy` also renews stale or damaged segments."""
+    ranges = catalog.rows("SELECT name, first, last FROM segments ORDER BY first")
+    if size := unsealed(catalog):
+        first = ranges[-1][2] + 1 if ranges else 0
+        while ranges:
+            previous = catalog.count("revision BETWEEN ? AND ?", *ranges[-1][1:])
+            if previous > max(2 * size, QUICK_TO_BUILD) or previous + size > LARGEST:
+                break
+            size, first = size + previous, ranges.pop()[1]
+        _rebuild(catalog, first, catalog.column("SELECT max(revision) FROM pictures")[0])
+    for name, first, last in ranges if tidy else ():
+        segment = Segment.load(segment_folder(catalog, name))
+        [gone] = catalog.column(
+            "SELECT count(*) FROM retired WHERE revision BETWEEN ? AND ?", first, last
+        )
+        if not segment or (gone and len(segment.ids) < max(5 * gone, QUICK_TO_BUILD)):
+            _rebuild(catalog, first, last)
+    in_use = catalog.column("SELECT name FROM segments")
+    for folder in segment_folder(catalog).glob("*"):
+        if folder.name not in in_use:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _rebuild(catalog: Catalog, first: int, last: int) -> None:
+    if not catalog.count("revision NOT BETWEEN ? AND ?", first, last):
+        settle_language(catalog)  # All segments must share their stems, so only now.
+    name = os.urandom(8).hex()
+    Segment.build(catalog, first, last).save(segment_folder(catalog, name))
+    with catalog.transaction():
+        catalog.rows("DELETE FROM segments WHERE first BETWEEN ? AND ?", first, last)
+        catalog.rows("DELETE FROM retired WHERE revision BETWEEN ? AND ?", first, last)
+        catalog.rows("INSERT INTO segments VALUES (?, ?, ?)", name, first, last)
+
+
+def settle_language(catalog: Catalog) -> None:
+    """Stem in the language of the captions."""
+    sample = catalog.get(catalog.ids("captioned ORDER BY id LIMIT 100"))
+    text = "\n".join((row.picture.caption or row.picture.alt)[:100] for row in sample)
+    catalog.set("language", detect_language(text))

@@ -1,0 +1,62 @@
+"""Plans and models as JSON files that carry a format version."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+from limner.errors import LimnerError
+from limner.files import read_bytes, reason, write_bytes
+
+Stored = TypeVar("Stored")
+LARGEST = 64 * 2**20
+
+
+def plain(value: object) -> Any:
+    """Dataclasses and paths as what JSON can hold."""
+    import msgspec
+
+    return msgspec.to_builtins(value, enc_hook=str)
+
+
+def to_json(value: object, indent: int | None = 2) -> str:
+    text = json.dumps(plain(value), ensure_ascii=False, indent=indent)
+    # A file name that is not valid Unicode survives as JSON escapes.
+    return text.encode(errors="backslashreplace").decode()
+
+
+def save_versioned(path: Path, value: object, *, overwrite: bool, indent: int | None = 2) -> None:
+    write_bytes(path, f"{to_json(value, indent)}\n".encode(), overwrite=overwrite)
+
+
+def read_json(path: Path, what: str, error: type[LimnerError]) -> Any:
+    from limner.text import decode
+
+    data = read_bytes(path, LARGEST, error)
+    try:
+        return json.loads(data if data.isascii() else decode(data)[0].lstrip("\ufeff"))
+    except json.JSONDecodeError as problem:
+        raise error(f"{path} is not a {what}: {problem.msg}, line {problem.lineno}.") from None
+    except (LimnerError, ValueError, RecursionError) as problem:
+        raise error(f"{path} is not a {what}: {reason(problem)}.") from None
+
+
+def from_plain(
+    data: Any, kind: type[Stored], newest: int, what: str, error: type[LimnerError]
+) -> Stored:
+    import msgspec
+
+    version = data.get("format") if isinstance(data, dict) else None
+    if not isinstance(version, int):
+        raise error(f"This is not a Limner {what}: it has no format number.")
+    if version > newest:
+        raise error(f"This {what} is in format {version}. Upgrade Limner to open it.")
+    try:
+        return msgspec.convert(data, kind, dec_hook=lambda _, text: Path(text))
+    except (msgspec.ValidationError, ValueError, RecursionError) as problem:
+        raise error(f"This {what} is not valid: {reason(problem)}.") from None
+
+
+def load_versioned(
+    path: Path, kind: type[Stored], newest: int, what: str, error: type[LimnerError]
+) -> Stored:
+    return from_plain(read_json(path, what, error), kind, newest, what, error)
