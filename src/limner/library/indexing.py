@@ -129,7 +129,7 @@ class Indexer:
     def store(self, batch: Batch) -> None:
         self._catalog.put(batch.rows, batch.vectors)
         self._unsealed += len(batch.rows)
-        if self._unsealed >= SEAL_EVERY:
+        if self._unsealed >= SEAL_EVERY and self._catalog.path:
             segments.seal(self._catalog)
             self._unsealed = 0
 

@@ -1,0 +1,112 @@
+"""The illustrated articles as records, and the libraries that they are tried against."""
+
+import csv
+import os
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import limner
+from limner.articles.examples import Example, Placed
+from limner.documents.reading import read_document
+from limner.language.terms import analyser
+from limner.library.catalog import Row
+from limner.library.indexing import Indexer
+from limner.library.segments import seal
+from limner.parallel import in_threads
+from limner.settings import cache_folder
+
+DATA = Path(os.environ.get("LIMNER_DATA", Path(__file__).parents[2] / "shared/data")).resolve()
+ARTICLES = DATA / "articles"
+
+
+def source_of(example):
+    return example.document.name.rsplit("-", 1)[0]
+
+
+@cache
+def archive():
+    return limner.Library.of(ARTICLES / "archive", pixels=False)
+
+
+@cache
+def pictures():
+    return {picture.path.name: picture for picture in archive().browse(0, len(archive()))}
+
+
+@cache
+def examples(split):
+    rows = defaultdict(list)
+    with (ARTICLES / "answers.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            if row["article"].startswith(split):
+                rows[row["article"]].append(row)
+    found = []
+    for name, answers in rows.items():
+        document = read_document(ARTICLES / name)
+        placements = []
+        for row in answers:
+            place = sum(paragraph.line <= int(row["line"]) for paragraph in document.paragraphs)
+            picture = pictures()[Path(row["picture"]).name]
+            placements.append(Placed(place, place, picture, row["cited_sentence"]))
+        found.append(Example(document, tuple(placements)))
+    return found
+
+
+def ids_of(some):
+    return sorted({int(placed.picture.id, 16) for each in some for placed in each.placements})
+
+
+def rarest_words(text, n):
+    collection = archive().collection()
+    words = [word for word in dict.fromkeys(analyser("en").content_words(text)) if word.isalpha()]
+    counts = dict(zip(words, collection.frequency([analyser("en").stem(w) for w in words]), strict=True))
+    return tuple(sorted(words, key=counts.get)[:n])
+
+
+def first_words(text, n):
+    return " ".join(text.split(". ")[0].split()[:n])
+
+
+def _half(picture):
+    return int(picture.path.stem, 16) % 2
+
+
+# The words that each variant of the archive keeps for a picture.
+VARIANTS = {
+    "whole": lambda p: {"caption": p.caption, "alt": p.alt},
+    "alt": lambda p: {"alt": p.alt},
+    "short": lambda p: {"caption": first_words(p.alt or p.caption, 14)},
+    "tags": lambda p: {"tags": rarest_words(first_words(p.caption, 20) + " " + first_words(p.alt, 12), 8)},
+    "bare": lambda p: {},
+    "half": lambda p: {"caption": p.caption, "alt": p.alt} if _half(p) else {},
+}
+
+
+@cache
+def variant(name):
+    """The archive with fewer words, under the same ids. "bare" and "half" have pixel vectors."""
+    if name == "whole":
+        return archive()
+    library = limner.Library(cache_folder() / "benchmarks" / name)
+    if len(library) == len(archive()):
+        return library
+    whole = archive()._catalog
+    seen = {}
+    if name in ("bare", "half"):
+        bare = limner.Library.of(ARTICLES / "archive/pictures", pixels=True).collection()
+        seen = {entry.picture.path.name: entry.pixels for entry in bare.entries(bare.ids)}
+    rows, vectors = [], {}
+    for row in whole.get(whole.ids("1")):
+        words = {"caption": "", "alt": "", "names": ""} | VARIANTS[name](row.picture)
+        row = Row(*row[:3], replace(row.picture, **words), row.look)
+        if seen and not row.picture.has_caption:
+            vectors[row.pixel_key("siglip2")] = seen[row.picture.path.name]
+        rows.append(row)
+    with library._writing() as catalog:
+        catalog.save_source(whole.sources()[0])
+        catalog.put([], vectors)
+        Indexer(catalog, in_threads).add_rows(rows)
+        seal(catalog)
+    return library
