@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from limner.library.filters import Filters
     from limner.library.library import Library
     from limner.pictures.record import Picture
+    from limner.sources.online.options import Online
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Library",
     "LimnerError",
     "Model",
+    "Online",
     "Picture",
     "Placement",
     "Plan",
@@ -34,6 +36,7 @@ _HOMES = {
     "Filters": "library.filters",
     "Library": "library.library",
     "Model": "articles.model",
+    "Online": "sources.online.options",
     "Picture": "pictures.record",
     "Placement": "articles.plan",
     "Plan": "articles.plan",

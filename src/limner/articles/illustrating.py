@@ -1,10 +1,12 @@
 """`illustrate`: from a document and a library to a Plan."""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from limner.articles.article import Article
+from limner.articles.downloading import with_files
 from limner.articles.model import Model
 from limner.articles.plan import Alternative, Placement, Plan, digest_of
 from limner.articles.proposal import Choice, Proposal, Request, Taken
@@ -16,6 +18,7 @@ from limner.library.collection import Collection
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import Library
 from limner.progress import count
+from limner.sources.online.options import Online, notices_for
 
 METHODS = ("auto", "paper", "keywords")
 MOST_PICTURES = 1000
@@ -25,7 +28,7 @@ ALTERNATIVES = 5
 
 def illustrate(
     path: PathLike | Document,
-    library: Library,
+    library: Library | None = None,
     k: int | None = None,
     method: str = "auto",
     fill: bool = False,
@@ -34,31 +37,38 @@ def illustrate(
     model: Model | PathLike | None = None,
     mmr_lambda: float = 0.5,
     keep: Sequence[Placement] = (),
+    online: Online | Sequence[str] = (),
 ) -> Plan:
     """Choose up to `k` pictures for a document, and their places. Nothing is written.
 
     Weak matches are left out unless `fill` is set. The placements in `keep` stay as they are, and
     count towards `k`, as do the pictures that Limner put into the document before.
+    The services in `online` are sent short phrases from the text; `library` may then be None.
     """
     check_options(k, method, mmr_lambda)
     document = path if isinstance(path, Document) else read_document(Path(path))
     if not isinstance(model, Model):
         model = Model() if model is None else Model.load(model)
-    article, collection = Article.of(document), library.collection(filters)
-    if not collection.size:
-        if len(library):
-            raise LibraryError("The filters rule out every picture in the library.")
-        raise LibraryError(
-            "The library is empty. Add pictures with `limner index FOLDER`, "
-            "or use --online openverse."
-        )
+    article, online = Article.of(document), Online.of(online)
+    collection = _local_pictures(library, filters, online, article.language)
+    wanted, notes = _wanted(document, k, len(keep))
+    phrases: list[str] = []
+    if online.services:
+        from limner.articles.queries import search_for
+        from limner.library.pool import Pool
+
+        pool = Pool(online, collection, filters)
+        search_for(article, wanted, collection.text_model, pool.add, pool.may_send)
+        collection, phrases = pool.extend(), pool.phrases
+        notes += pool.notes
     taken = Taken.by(document)
     for placement in keep:
         taken.add_picture(placement.paragraph, placement.picture, collection)
-    wanted, notes = _wanted(document, k, len(keep))
     request = Request(article, collection, model, wanted, fill, taken, mmr_lambda, notes)
-    proposal = propose(request, method)
-    placements = [_placement(choice, document, taken) for choice in proposal.choices]
+    proposal = Proposal([], [0.0] * len(article.paragraphs))
+    if collection.size:
+        proposal = with_files(request, partial(propose, method=method), online.unfiltered)
+    placements = [_placement(choice, document, request.taken) for choice in proposal.choices]
     notes += _language_notes(article, collection, method) + _shortfall_notes(request, placements)
     return Plan(
         document=document.path or Path(document.name),
@@ -67,6 +77,26 @@ def illustrate(
         placements=sorted([*keep, *placements], key=lambda placement: placement.paragraph),
         notes=notes,
         appeal=[round(value, 3) for value in proposal.appeal],
+        phrases=phrases,
+        notices=notices_for([*online.services, *(p.picture.service for p in (*keep, *placements))]),
+        unfiltered=online.unfiltered,
+    )
+
+
+def _local_pictures(
+    library: Library | None, filters: Filters, online: Online, language: str
+) -> Collection:
+    if library is not None and len(library):
+        collection = library.collection(filters)
+        if not collection.size and not online.services:
+            raise LibraryError("The filters rule out every picture in the library.")
+        return collection
+    if online.services:
+        return Collection(language=language, text_model=online.text_model)
+    if library is None:
+        raise LibraryError("Give a library, or name an online source: online=['openverse'].")
+    raise LibraryError(
+        "The library is empty. Add pictures with `limner index FOLDER`, or use --online openverse."
     )
 
 
@@ -132,7 +162,8 @@ def _shortfall_notes(request: Request, placements: list[Placement]) -> list[str]
     if len(placements) < request.k:
         found = f"Found {len(placements)} of {count(request.k, 'picture')}"
         weak = "the other matches were too weak. --fill adds them all the same"
-        notes.append(f"{found}: {'nothing else matches' if request.fill else weak}.")
+        offered = request.collection.size and not request.fill
+        notes.append(f"{found}: {weak if offered else 'nothing else matches'}.")
     if wordless := sum(placement.alt_missing for placement in placements):
         notes.append(f"Alt text is missing for {count(wordless, 'picture')}: please add it.")
     return notes

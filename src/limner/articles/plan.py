@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,9 @@ class Plan:
     placements: list[Placement] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What the user should know.
     appeal: list[float] = field(default_factory=list)  # How much each paragraph calls for one.
+    phrases: list[str] = field(default_factory=list)  # All that was sent to online services.
+    notices: list[str] = field(default_factory=list)  # What those services require to be shown.
+    unfiltered: bool = False  # Whether an online picture may skip Limner's own filter.
     format: int = FORMAT
 
     @classmethod
@@ -108,9 +111,17 @@ class Plan:
         return path
 
     def figures(self, document: Document) -> Sequence[Figure]:
+        """An online picture that was swapped in, or has left the cache, is fetched now."""
         if digest_of(document) != self.digest:
             raise DocumentError(f"{self.document} has changed since it was planned. Plan it again.")
-        return [placement.figure for placement in self.placements]
+        return [self._with_file(placement.figure) for placement in self.placements]
+
+    def _with_file(self, figure: Figure) -> Figure:
+        if not figure.picture.service:
+            return figure
+        from limner.library.fetching import fetched
+
+        return replace(figure, picture=fetched(figure.picture, unfiltered=self.unfiltered))
 
 
 def digest_of(document: Document) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import limner
 from limner.cli import options, output
 from limner.cli.terminal import complain, say_json
-from limner.errors import DocumentError, OutputError
+from limner.errors import DocumentError, OutputError, PictureError, SourceError
 from limner.files import refuse_existing
 from limner.progress import log
 
@@ -32,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_json(parser, "print the plan; the document is then written only with -o")
     output.add_output(parser)
     options.add_library(parser)
+    options.add_online(parser)
     options.add_filters(parser)
 
 
@@ -44,7 +45,8 @@ def run(arguments: Namespace) -> int:
     model = limner.Model.load(arguments.model) if arguments.model else None
     paths = list(dict.fromkeys(arguments.documents))
     writes = not arguments.json or arguments.output is not None
-    library, plans = None, []
+    library, online = None, options.online(arguments)
+    plans: list[limner.Plan] = []
     for path, out in zip(paths, output.destinations(paths, arguments), strict=True):
         try:
             # What is quick to refuse comes before indexing, which may take minutes.
@@ -52,7 +54,7 @@ def run(arguments: Namespace) -> int:
             if writes:
                 is_page(document, out.name, page=arguments.page)
                 refuse_existing(out, arguments.overwrite)
-            library = options.open_library(arguments) if library is None else library
+            library = options.optional_library(arguments) if library is None else library
             plan = limner.illustrate(
                 document,
                 library,
@@ -62,15 +64,23 @@ def run(arguments: Namespace) -> int:
                 filters=options.filters(arguments),
                 model=model,
                 mmr_lambda=arguments.mmr_lambda,
+                online=online,
             )
             if writes:
                 output.write(plan, out, arguments)
-        except (DocumentError, OutputError) as problem:
+        except (DocumentError, OutputError, PictureError) as problem:
             complain(problem)
+            continue
+        except SourceError as problem:
+            if not plans:
+                raise
+            complain(f"{path}: {problem}")  # A quota may run out midway.
             continue
         plans.append(plan)
         if not arguments.json:
             output.show(plan, out)
+        else:
+            output.give_notices(plan.notices)
         for note in plan.notes:
             log.warning("%s: %s", path, note)
     if arguments.json and plans:

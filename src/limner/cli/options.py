@@ -39,6 +39,44 @@ def open_library(arguments: Namespace) -> limner.Library:
     return limner.Library(arguments.library, create=False)
 
 
+def add_online(parser: ArgumentParser, what: str = "also search") -> None:
+    group = parser.add_argument_group("online", "Only short search phrases are sent.")
+    group.add_argument(
+        "--online",
+        metavar="SERVICE",
+        action="append",
+        default=[],
+        help=f"{what} openverse, commons or flickr; may be repeated",
+    )
+    group.add_argument(
+        "--allow-noncommercial",
+        action="store_true",
+        help="also take open licences that do not allow commercial use",
+    )
+    group.add_argument(
+        "--unfiltered",
+        action="store_true",
+        help="turn off Limner's own filter of adult and gory pictures",
+    )
+
+
+def online(arguments: Namespace) -> limner.Online:
+    return limner.Online(
+        arguments.online,
+        noncommercial=arguments.allow_noncommercial,
+        unfiltered=arguments.unfiltered,
+        text_model=arguments.text_model or "english",
+    )
+
+
+def optional_library(arguments: Namespace) -> limner.Library | None:
+    """Like `open_library`, but with --online a user who has no library needs none."""
+    named = arguments.library or arguments.pictures
+    if arguments.online and not named and limner.Library.own() is None:
+        return None
+    return open_library(arguments)
+
+
 def add_filters(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("filters", "Unknown rights count as not given.")
     group.add_argument("--commercial", action="store_true", help="commercial use is allowed")

@@ -11,7 +11,7 @@ from textwrap import shorten
 import limner
 from limner.cli import options
 from limner.cli.terminal import say, where
-from limner.progress import count
+from limner.progress import count, log
 
 
 def add_output(parser: ArgumentParser) -> None:
@@ -69,4 +69,13 @@ def show(plan: limner.Plan, out: Path) -> None:
         }
         for label, text in lines.items():
             if text:
-                say(f"    {label + ':':9}{shorten(text, 160, placeholder='…')}")
+                whole = label == "credit" and placement.picture.service  # Its links come last.
+                say(f"    {label + ':':9}{text if whole else shorten(text, 160, placeholder='…')}")
+    if plan.phrases:
+        log.info("Searched online for: %s.", "; ".join(plan.phrases))
+    give_notices(plan.notices)
+
+
+def give_notices(notices: Sequence[str]) -> None:
+    for notice in notices:
+        log.warning("%s", notice)

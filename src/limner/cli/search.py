@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import limner
-from limner.cli import options
+from limner.cli import options, output
 from limner.cli.terminal import say, say_json, where
 from limner.progress import log
 
@@ -15,19 +15,34 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-n", metavar="N", type=int, default=10, help="the most hits (default: 10)")
     options.add_json(parser)
     options.add_library(parser)
+    options.add_online(parser)
     options.add_filters(parser)
 
 
 def run(arguments: Namespace) -> None:
+    from limner.pictures.credit import credit_text
     from limner.pictures.wording import caption_for, shorten
+    from limner.sources.online.options import notices_for
 
     if bool(arguments.text) == bool(arguments.like):
         raise limner.LimnerError("Give either words to search for or --like PICTURE.")
-    library, filters = options.open_library(arguments), options.filters(arguments)
-    if arguments.like:
+    if arguments.like and arguments.online:
+        raise limner.LimnerError("--like works only on your own pictures, and not with --online.")
+    text, filters = " ".join(arguments.text), options.filters(arguments)
+    online = options.online(arguments)
+    if online.services:
+        from limner.library.pool import Pool
+
+        library = options.optional_library(arguments)
+        pool = Pool(online, None if library is None else library.collection(filters), filters)
+        hits = pool.search(text, arguments.n)
+        output.give_notices([f"Searched online for: {pool.phrases[0]}.", *pool.notes])
+    elif arguments.like:
+        library = options.open_library(arguments)
         hits = library.search_like(arguments.like, arguments.n, filters=filters)
     else:
-        hits = library.search(" ".join(arguments.text), arguments.n, filters=filters)
+        hits = options.open_library(arguments).search(text, arguments.n, filters=filters)
+    output.give_notices(notices_for([*online.services, *(hit.picture.service for hit in hits)]))
     if not hits:
         log.warning("No picture matches.")
     if arguments.json:
@@ -38,3 +53,5 @@ def run(arguments: Namespace) -> None:
         say(f"{hit.score:.2f}  {where(picture)}  [{picture.licence.name or 'rights unknown'}]")
         if words := caption_for(picture) or ", ".join(picture.tags):
             say(f"      {shorten(words, 110)}")
+        if picture.service:
+            say(f"      {credit_text(picture)}")

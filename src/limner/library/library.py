@@ -22,6 +22,7 @@ from limner.library.snapshots import Snapshots
 from limner.pictures.record import Picture
 from limner.progress import log
 from limner.sources.local import scan
+from limner.sources.online.options import Online, kept_query
 
 CATALOG = "catalog.sqlite"
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -75,6 +76,12 @@ class Library:
             raise SourceError(f"{source} has no picture that Limner can read.")
         return library
 
+    @classmethod
+    def own(cls) -> "Library | None":
+        """The user's own library, if they have made one."""
+        exists = os.path.exists(_resolved(settings.default_library()) / CATALOG)  # noqa: PTH110
+        return cls(create=False) if exists else None
+
     def __len__(self) -> int:
         return self._catalog.count()
 
@@ -91,24 +98,32 @@ class Library:
         pixels: bool | None = None,
         text_model: str | None = None,
         scheduler: str | None = None,
+        n: int | None = None,
+        terms: Online | None = None,
     ) -> Report:
         """Index a folder or manifest, or catch up with its changes.
 
         `pixels` looks at every picture, or at none; by default at those without a caption.
         `text_model`, "english" or "multilingual", becomes the whole library's.
+        A source such as "openverse:snow leopard" keeps `n` results of that search, on `terms`.
         """
         if text_model not in (None, *TEXT_MODELS):
             raise LimnerError(f"The text model is {' or '.join(TEXT_MODELS)}, not {text_model!r}.")
-        location = _resolved(source)
+        location, query = _resolved(source), kept_query(source)
         with self._writing() as catalog, jobs.workers(scheduler) as mapper:
-            found = scan(location)
+            found = None if query else scan(location)
             if text_model and text_model != catalog.text_model:
                 catalog.change_text_model(text_model)
             indexer = Indexer(catalog, mapper)
             for other in catalog.sources():
                 if other.location != str(location):
                     indexer.encode_missing_texts(other)
-            return indexer.update(location, found, pixels)
+            if found is not None:
+                return indexer.update(location, found, pixels)
+            from limner.library.keeping import keep_results
+
+            assert query
+            return keep_results(catalog, *query, n, terms)
 
     def remove(self, source: PathLike) -> int:
         """Forget a source, and say how many pictures went. Its files are not touched."""
@@ -123,6 +138,8 @@ class Library:
         location = _resolved(to)
         with self._writing() as catalog:
             old, found = self._source(source), scan(location)
+            if not old.root:
+                raise SourceError(f"{source} is an online search, and cannot be moved.")
             if any(each.location == str(location) for each in catalog.sources()):
                 raise SourceError(f"{to} is a source already. Remove {source} instead.")
             if not catalog.stamps(old).keys() & {listing.key for listing in found.listings}:
@@ -130,8 +147,9 @@ class Library:
             catalog.save_source(Source(old.id, str(location), str(found.root)))
 
     def _source(self, name: PathLike) -> Source:
+        spellings = str(_resolved(name)), os.fspath(name), ":".join(kept_query(name) or ())
         for source in self._catalog.sources():
-            if source.location in (str(_resolved(name)), os.fspath(name)):
+            if source.location in spellings:
                 return source
         raise SourceError(f"{name} is not a source of this library. `limner info` lists them.")
 

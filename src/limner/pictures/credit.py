@@ -7,6 +7,8 @@ from limner.pictures.licences import licence_in
 from limner.pictures.record import Picture
 from limner.pictures.wording import shorten, title_for
 
+SERVICES = {"openverse": "Openverse", "commons": "Wikimedia Commons", "flickr": "Flickr"}
+
 _TERMS_LENGTH = 200  # Some agencies embed pages of terms.
 _LABEL = re.compile(r"^(?:(?:photo|image|picture) )?(?:credits?|attribution)\s*:\s*", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\x00-\x1f]+", re.IGNORECASE)
@@ -23,7 +25,7 @@ def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
     """The credit as runs of text, some of them links. Empty when nothing is known."""
     line = _LABEL.sub("", picture.credit)
     licence = picture.licence
-    page = _link(picture.page_url)
+    page = web_link(picture.page_url)
     if not (line or picture.creator or picture.rights or licence.name or page):
         return []
 
@@ -32,14 +34,17 @@ def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
     def add(separator: str, text: str, url: str = "") -> None:
         if spans:
             spans.append(Span(separator))
-        spans.append(Span(text, _link(url)))
+        spans.append(Span(text, web_link(url)))
 
-    title = title_for(picture)
+    # The 2.0 licences ask for the title as it was published, even if that is a file's name.
+    title = (picture.title or "Untitled") if picture.service else title_for(picture)
     if title and not _says(line, title):
         add("", f"“{title}”", page)
     if picture.creator and not _says(line, picture.creator):
         spans.append(Span(" by " if spans else "By "))
-        spans.append(Span(picture.creator, _link(picture.creator_url)))
+        spans.append(Span(picture.creator, web_link(picture.creator_url)))
+    elif picture.service and not (picture.creator or line):
+        spans.append(Span(" by an unknown author"))
     if line and not _says(_text(spans), line):
         add(", ", line.removesuffix(".") if licence_in(line).name else line)
     if picture.rights and picture.rights != licence.name and not _repeats(picture, _text(spans)):
@@ -50,8 +55,10 @@ def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
         said = _text(spans)
         if not _says(said, licence.name) and licence_in(said).name != licence.name:
             add(", ", shorten(licence.name, _TERMS_LENGTH), licence.url)
-        elif url := _link(licence.url):
+        elif url := web_link(licence.url):
             spans = _with_link(spans, licence.name, url)
+    if picture.service in SERVICES:
+        add(", ", f"via {SERVICES[picture.service]}")
     if cropped:
         add(", ", "cropped")
     return spans
@@ -60,14 +67,18 @@ def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
 def credit_text(picture: Picture, *, cropped: bool = False) -> str:
     """The credit where there can be no links; the source's address is spelled out."""
     spans = credit(picture, cropped=cropped)
-    return _text([Span(s.url) if s.url and s.text == "source" else s for s in spans])
+    text = _text([Span(s.url) if s.url and s.text == "source" else s for s in spans])
+    # An open licence asks for both addresses, and nobody else knows where this picture is from.
+    links = (picture.page_url, picture.licence.url) if picture.service else ()
+    missing = [url for url in dict.fromkeys(map(web_link, links)) if url not in text]
+    return f"{text} ({', '.join(missing)})" if missing else text
 
 
 def _text(spans: list[Span]) -> str:
     return "".join(span.text for span in spans)
 
 
-def _link(url: str) -> str:
+def web_link(url: str) -> str:
     return url if _WEB_ADDRESS.fullmatch(url) else ""
 
 

@@ -1,0 +1,1 @@
+"""Openverse, Wikimedia Commons and Flickr. `options` alone loads without the HTTP stack."""
