@@ -21,7 +21,7 @@ from limner.language.terms import analyser, words
 FEW = 5  # A search with fewer results is broadened.
 _CANDIDATES = 60  # Words whose meaning is worked out, for every dozen searches.
 _PARAGRAPHS = 60  # The most whose meaning is worked out.
-_OVERLAP = 0.5  # What a word loses when it stands only in the sentences of one already chosen.
+_OVERLAP = 0.3  # What a word loses when it stands only in the sentences of one already chosen.
 
 # Addresses, handles, paths and anything with a digit may be private, and show nothing.
 _NEVER_SENT = re.compile(r"(?<!\S)(?=\S*?(?:[@/\\_=\d]|\w\.\w))\S+")
@@ -32,18 +32,18 @@ _NOT_NOUN = re.compile(r"..(ly|[^e]ed|ful|ous|ive|able|ible|ize[sd]?)$")
 # The log-odds that a search for a word finds a picture which the article's editor used.
 # Fitted on the training articles by `benchmarks/online.py --fit`.
 WEIGHTS = {
-    "bias": -3.0,
-    "count": 0.8,
-    "rarity": 2.0,
-    "spread": 0.0,
-    "name": 0.5,
-    "in title": 0.5,
-    "in heading": 0.5,
-    "ends a phrase": 0.3,
-    "after an article": 0.3,
-    "not a noun": -0.5,
-    "meaning of article": 1.0,
-    "meaning of paragraph": 1.0,
+    "bias": -5.12,
+    "count": 1.21,
+    "rarity": 1.65,
+    "spread": -0.22,
+    "name": 0.29,
+    "in title": -0.02,
+    "in heading": 0.64,
+    "ends a phrase": -0.31,
+    "after an article": 0.1,
+    "not a noun": -0.08,
+    "meaning of article": 0.12,
+    "meaning of paragraph": 0.91,
 }
 
 

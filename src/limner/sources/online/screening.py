@@ -7,7 +7,7 @@ from limner.pictures.record import Picture
 
 # Unmistakable even inside Flickr's squashed tags, such as "artisticnude".
 _ANYWHERE = re.compile(
-    r"porn(?!ic)|erotic|erotik|erotis|nsfw|bdsm|hentai|(?<!s)topless|nudist|nudism|nudity|naturist"
+    r"porn(?!i[cs])|(?<!scl|het)(?<![sx])eroti|nsfw|bdsm|hentai|topless|nudis[tm]|nudity|naturist"
     r"|(?<!de)nudes?$|^nude|fetish|lingerie|masturbat|blowjob|handjob|cumshot|fellatio|cunnilingus"
     r"|striptease|upskirt|fuck|^sexy|sexy$|sextoy|dildo|boudoir|shibari|ejaculat|orgasm"
     r"|^naked(?!molerat|eye)|nigger"
