@@ -106,16 +106,17 @@ def test_phrases_are_broadened_and_hold_nothing_private(post):
     assert not {"example", "org", "passcode", "private"} & set(" ".join(sent).split())
 
 
-def test_nothing_goes_online_unasked(post, site, command, example_library):
+def test_nothing_goes_online_unasked(post, site, command, captioned):
     ran = command("illustrate", post)
     assert ran.status == 1 and "--online openverse" in ran.err
     with pytest.raises(limner.LimnerError, match="online"):
         limner.illustrate(post, None)
     script = (
-        "import sys, limner; limner.illustrate(sys.argv[1], limner.Library(sys.argv[2]), fill=True)"
+        "import sys, limner; _, text, photos = sys.argv; "
+        "limner.illustrate(text, limner.Library.of(photos), fill=True)"
         ".write(); print({'urllib3', 'tenacity', 'pyrate_limiter'} & set(sys.modules))"
     )
-    line = [sys.executable, "-c", script, post, example_library.directory]
+    line = [sys.executable, "-c", script, post, captioned({"a.jpg": "A lighthouse"})]
     assert subprocess.run(line, capture_output=True, text=True, check=True).stdout == "set()\n"
     assert not site.seen
 
@@ -128,6 +129,19 @@ def test_a_failed_download_falls_back_on_the_next_choice(post, site, method):
     plan = plan_for(post, k=1, method=method)
     assert numbers(plan) not in ([first], [])
     assert f"Cannot use https://photos.example/{first}" in plan.notes[0]
+
+
+@pytest.mark.parametrize("method", ["auto", "paper", "keywords"])
+def test_when_every_download_fails_the_plan_is_empty_and_says_why(post, site, method):
+    site.script.update({f"/full/{n}": [(403, b"")] for n in range(4)})
+    plan = plan_for(post, method=method)
+    assert not plan.placements and "HTTP 403" in plan.notes[0]
+
+
+@pytest.mark.parametrize("text", ["It is so.", "2024 — 17", "灯台は霧の中で船を導く。"])
+def test_a_text_with_next_to_nothing_to_search_for(post, text):
+    post.write_text(text, encoding="utf-8")
+    assert not plan_for(post).placements
 
 
 def test_one_picture_at_two_addresses_is_used_once(post, site):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from limner.arrays import Floats, sigmoid, top, unit
+from limner.arrays import Floats, sigmoid, top
 from limner.articles.article import Article
 from limner.encoders.text import text_encoder
 from limner.errors import ModelError
@@ -30,20 +30,19 @@ _BEFORE_NOUN = frozenset(words("a an the of in on at by from with its their his 
 _NOT_NOUN = re.compile(r"..(ly|[^e]ed|ful|ous|ive|able|ible|ize[sd]?)$")
 
 # The log-odds that a search for a word finds a picture which the article's editor used.
-# Fitted on the training articles by `benchmarks/online.py --fit`.
+# Fitted on the training articles by `benchmarks/online.py --fit --sample 200`.
 WEIGHTS = {
-    "bias": -5.12,
-    "count": 1.21,
-    "rarity": 1.65,
-    "spread": -0.22,
-    "name": 0.29,
-    "in title": -0.02,
-    "in heading": 0.64,
-    "ends a phrase": -0.31,
-    "after an article": 0.1,
-    "not a noun": -0.08,
-    "meaning of article": 0.12,
-    "meaning of paragraph": 0.91,
+    "bias": -5.49,
+    "count": 1.32,
+    "rarity": 1.99,
+    "acronym": -0.43,
+    "spread": -0.31,
+    "name": 0.3,
+    "in heading": 0.63,
+    "ends a phrase": -0.35,
+    "after an article": 0.31,
+    "not a noun": -0.14,
+    "meaning": 0.95,
 }
 
 
@@ -122,7 +121,7 @@ def described_subjects(
     kept = top(rough, _CANDIDATES * max(1, n // 12)) if subjects else np.zeros(0, int)
     subjects = [subjects[index] for index in kept]
     signals = {name: signal[kept] for name, signal in signals.items()}
-    return subjects, signals | _meaning_signals(article, subjects, text_model)
+    return subjects, signals | {"meaning": _nearness(article, subjects, text_model)}
 
 
 def _subjects(article: Article) -> list[Subject]:
@@ -152,16 +151,17 @@ def _subjects(article: Article) -> list[Subject]:
 
 def _word_signals(article: Article, subjects: Sequence[Subject]) -> dict[str, Floats]:
     stems = analyser(article.language).stems
-    title = set(stems(article.title))
-    headings = set(stems(" ".join({paragraph.heading for paragraph in article.paragraphs})))
+    headings = set(stems(" ".join({p.heading or article.title for p in article.paragraphs})))
     counts = np.array([subject.forms.total() for subject in subjects], float)
     spread = [len(set(article.places[list(subject.sentences)])) for subject in subjects]
     signals = {
         "bias": np.ones(len(subjects)),
         "count": np.log(counts),
         "rarity": rarity([subject.stem for subject in subjects]),
+        "acronym": np.array(
+            [subject.word[1:] != subject.word[1:].lower() for subject in subjects], float
+        ),
         "spread": np.log(spread),
-        "in title": np.array([subject.stem in title for subject in subjects], float),
         "in heading": np.array([subject.stem in headings for subject in subjects], float),
         "not a noun": np.array([bool(_NOT_NOUN.search(each.word)) for each in subjects], float),
     }
@@ -170,20 +170,13 @@ def _word_signals(article: Article, subjects: Sequence[Subject]) -> dict[str, Fl
     return signals
 
 
-def _meaning_signals(
-    article: Article, subjects: Sequence[Subject], text_model: str
-) -> dict[str, Floats]:
-    """How near each word is to the whole article, and to the nearest of its paragraphs."""
+def _nearness(article: Article, subjects: Sequence[Subject], text_model: str) -> Floats:
+    """How near each word's meaning is to that of the nearest paragraph."""
     try:
         encode = text_encoder(text_model).encode
     except ModelError:  # The ranking says so.
-        return dict.fromkeys(
-            ("meaning of article", "meaning of paragraph"), np.zeros(len(subjects))
-        )
+        return np.zeros(len(subjects))
     sample = article.paragraphs[:: 1 + len(article.paragraphs) // _PARAGRAPHS]
     paragraphs = encode([paragraph.text[:400] for paragraph in sample])
-    vectors = encode([subject.word for subject in subjects])
-    return {
-        "meaning of article": vectors @ unit(paragraphs.sum(axis=0)),
-        "meaning of paragraph": (vectors @ paragraphs.T).max(axis=1, initial=0),
-    }
+    cosines = encode([subject.word for subject in subjects]) @ paragraphs.T
+    return np.asarray(cosines.max(axis=1, initial=0))

@@ -1,12 +1,14 @@
 """Online results as one more shelf, to take the same filters and ranking as local ones."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from limner.arrays import Floats
 from limner.errors import PictureError, SourceError
+from limner.language.rarity import rarity
 from limner.library import fetching, suitability
 from limner.library.catalog import Catalog, Row, picture_id
 from limner.library.collection import Collection, Shelf
@@ -30,6 +32,18 @@ class Gathered(NamedTuple):
     collection: Collection  # The local pictures and the candidates.
     ids: list[int]  # The candidates, in the order that they were drawn.
     related: list[str]  # Empty unless the service has related tags.
+
+
+@dataclass(frozen=True, eq=False)
+class _Extended(Collection):
+    """A collection whose last shelf holds search results."""
+
+    def idf(self, terms: Sequence[str]) -> Floats:
+        """The words searched for are all over the results, and are no less telling for that."""
+        if self.language != "en":
+            return super().idf(terms)
+        online = len(self.shelves[-1].ids) / max(1, self.size)
+        return np.asarray(np.maximum(super().idf(terms), online * rarity(terms)))
 
 
 def searcher_for(online: Online, filters: Filters) -> Searcher:
@@ -102,7 +116,8 @@ class Pool:
         segment = Segment.build(catalog, 0, 2**62)
         allowed = ~np.isin(segment.revisions, catalog.barred(self._filters))
         shelf = Shelf(catalog, segment).keeping(allowed)
-        return replace(self._local, shelves=(*self._local.shelves, shelf))
+        local = self._local
+        return _Extended((*local.shelves, shelf), local.language, local.text_model)
 
     def gather(self, word: str, n: int = 60, look_at: int = LOOKED_AT) -> Gathered:
         """Up to `n` candidates for a word. The first `look_at` get a look and a pixel vector."""
