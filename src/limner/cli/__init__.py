@@ -10,9 +10,11 @@ from limner.errors import LimnerError
 
 COMMANDS = {
     "illustrate": "put fitting pictures into documents",
+    "explain": "show what a word means, in a collage of pictures",
     "search": "find pictures by words, or by an example",
     "index": "add folders or manifests to a library",
     "apply": "write a plan that was saved with --json",
+    "serve": "open the editor's desk, a web app on this machine",
     "train": "learn a house style from illustrated documents",
     "evaluate": "measure agreement with an editor's own pictures",
     "info": "say what a library holds",

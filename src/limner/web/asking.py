@@ -1,0 +1,26 @@
+"""What requests have in common."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+PictureId = Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")]
+Line = Annotated[str, Field(max_length=300)]
+Words = Annotated[str, Field(max_length=5_000)]
+
+
+class Asked(BaseModel):
+    # A misspelt filter must not pass for no filter.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Scope(Asked):
+    """Which pictures may be used. A right that is unknown counts as not given."""
+
+    commercial: bool = False
+    modifiable: bool = False
+    min_size: int = Field(0, ge=0, le=100_000, description="Pixels on the shorter side.")
+    exclude: list[PictureId] = Field([], max_length=200)
+    online: list[Literal["openverse", "commons", "flickr"]] = Field(
+        [], max_length=3, description="These services are sent short search phrases."
+    )

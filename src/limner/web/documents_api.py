@@ -1,0 +1,186 @@
+"""Illustrating an uploaded document. A plan travels with ids in place of pictures."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from limner.articles.illustrating import MOST_PICTURES, illustrate
+from limner.articles.plan import Placement, Plan, digest_of, output_path
+from limner.articles.suggesting import check_place, suggest
+from limner.documents.bundle import bundle
+from limner.documents.model import Document
+from limner.documents.page import body_html
+from limner.documents.writing import render
+from limner.web.asking import Asked, PictureId, Scope, Words
+from limner.web.desk import Desk, TheDesk, for_client
+from limner.web.pictures_api import MOST_SHOWN, Found, ShownHit
+from limner.web.showing import FILE, ShownPicture, attachment, shown
+
+router = APIRouter(prefix="/documents", tags=["documents"])
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Opened(BaseModel):
+    id: str
+    name: str
+    format: str
+    title: str
+    paragraphs: int
+    html: str = Field(description='Sanitised, with `<div data-place="N">` at each place.')
+
+
+class Placed(Asked):
+    paragraph: int = Field(ge=0, description="The one that it follows; 0 for a lead picture.")
+    picture: PictureId
+    caption: Words | None = Field(None, description="Null: the picture's own.")
+    alt: Words | None = None
+
+
+class Illustrate(Asked):
+    k: int | None = Field(None, ge=1, le=MOST_PICTURES, description="Null: by length.")
+    method: Literal["auto", "paper", "keywords"] = "auto"
+    fill: bool = False
+    keep: list[Placed] = Field([], max_length=MOST_PICTURES, description="These count towards k.")
+    scope: Scope = Scope()
+
+
+class Suggest(Asked):
+    paragraph: int = Field(ge=0)
+    n: int = Field(12, ge=1, le=MOST_SHOWN)
+    scope: Scope = Scope()
+
+
+class Download(Asked):
+    placements: list[Placed] = Field(max_length=MOST_PICTURES)
+    page: bool = Field(False, description="One HTML page, and not the original format.")
+
+
+class ShownAlternative(BaseModel):
+    picture: ShownPicture
+    confidence: float
+
+
+class ShownPlacement(ShownAlternative):
+    paragraph: int
+    sentence: str
+    caption: str | None
+    alt: str | None
+    alternatives: list[ShownAlternative]
+    kept: bool = Field(description="Whether it came from the request's `keep`.")
+
+
+class ShownPlan(BaseModel):
+    placements: list[ShownPlacement]
+    appeal: list[float] = Field(description="How much each paragraph calls for a picture.")
+    notes: list[str]
+    phrases: list[str] = Field(description="All that was sent to online services.")
+    notices: list[str]
+
+
+@router.post("", openapi_extra={"requestBody": {"required": True, "content": _BYTES}})
+async def upload(
+    name: Annotated[str, Query(max_length=200, examples=["post.md"])],
+    request: Request,
+    desk: TheDesk,
+) -> Opened:
+    """Open a document, whose bytes are the body. The ending of `name` gives its format."""
+    return await run_in_threadpool(_open, await request.body(), name, desk)
+
+
+def _open(data: bytes, name: str, desk: Desk) -> Opened:
+    id, document = desk.uploads.add(data, name)
+    return Opened(
+        id=id,
+        name=document.name,
+        format=document.format,
+        title=document.title,
+        paragraphs=len(document.paragraphs),
+        html=body_html(document),
+    )
+
+
+@router.post("/{id}/plan")
+def plan(id: str, asked: Illustrate, desk: TheDesk) -> ShownPlan:
+    """Choose pictures and their places."""
+    document = desk.uploads.get(id)
+    library, filters, online = desk.terms(asked.scope)
+    keep = _placements(asked.keep, document, desk)
+    made = illustrate(
+        document,
+        library,
+        asked.k,
+        asked.method,
+        asked.fill,
+        filters=filters,
+        keep=keep,
+        online=online,
+    )
+    for placement in made.placements:
+        desk.introduce([placement.picture, *(each.picture for each in placement.alternatives)])
+    return ShownPlan(
+        placements=[_shown(placement, placement in keep) for placement in made.placements],
+        appeal=made.appeal,
+        notes=for_client(made.notes),
+        phrases=made.phrases,
+        notices=made.notices,
+    )
+
+
+@router.post("/{id}/suggestions")
+def suggestions(id: str, asked: Suggest, desk: TheDesk) -> Found:
+    """The library's pictures for one paragraph. Nothing is sent to online services."""
+    document = desk.uploads.get(id)
+    library, filters, _ = desk.terms(asked.scope)
+    if library is None:
+        return Found(hits=[])
+    found = suggest(document, asked.paragraph, library.collection(filters), asked.n)
+    return Found(
+        hits=[
+            ShownHit(picture=shown(hit.picture), score=hit.score, sentence=sentence)
+            for hit, sentence in found
+        ]
+    )
+
+
+@router.post("/{id}/download", response_class=Response, responses=FILE)
+def download(id: str, asked: Download, desk: TheDesk) -> Response:
+    """The illustrated document; in a ZIP file if its pictures lie beside it."""
+    document = desk.uploads.get(id)
+    edited = Plan(
+        Path(document.name),
+        digest_of(document),
+        placements=_placements(asked.placements, document, desk),
+        unfiltered=desk.online.unfiltered,
+    )
+    name = output_path(edited.document, page=asked.page).name
+    rendered = render(document, edited.figures(document), name, page=asked.page)
+    return attachment(*bundle(rendered, name))
+
+
+def _placements(placed: Sequence[Placed], document: Document, desk: Desk) -> list[Placement]:
+    for each in placed:
+        check_place(document, each.paragraph)
+    return [
+        Placement(each.paragraph, desk.picture(each.picture), caption=each.caption, alt=each.alt)
+        for each in placed
+    ]
+
+
+def _shown(placement: Placement, kept: bool) -> ShownPlacement:
+    return ShownPlacement(
+        paragraph=placement.paragraph,
+        picture=shown(placement.picture),
+        sentence=placement.sentence,
+        confidence=placement.confidence,
+        caption=placement.caption,
+        alt=placement.alt,
+        alternatives=[
+            ShownAlternative(picture=shown(each.picture), confidence=each.confidence)
+            for each in placement.alternatives
+        ],
+        kept=kept,
+    )

@@ -1,0 +1,54 @@
+"""What answers have in common: a picture as a client may know it, and a file to save."""
+
+from functools import lru_cache
+from urllib.parse import quote
+
+from fastapi import Response
+from pydantic import BaseModel, Field
+
+from limner.pictures.credit import Span, credit, web_link
+from limner.pictures.licences import Licence
+from limner.pictures.record import Picture
+from limner.pictures.wording import alt_for, caption_for
+from limner.web.problems import printable
+
+FILE: dict[int | str, dict[str, object]] = {
+    200: {"description": "A file to save.", "content": {"application/octet-stream": {}}}
+}
+
+
+class ShownPicture(BaseModel):
+    id: str
+    name: str = Field(description="Of its file, without the folder; empty if it is online.")
+    width: int
+    height: int
+    caption: str
+    alt: str
+    tags: list[str]
+    credit: list[Span]
+    licence: Licence
+    service: str
+    page_url: str
+
+
+@lru_cache(2048)  # Wording a credit costs about as much as finding the picture.
+def shown(picture: Picture) -> ShownPicture:
+    return ShownPicture(
+        id=picture.id,
+        name=printable(picture.path.name) if picture.path and not picture.service else "",
+        width=picture.width,
+        height=picture.height,
+        caption=printable(caption_for(picture)),
+        alt=printable(alt_for(picture)),
+        tags=[printable(tag) for tag in picture.tags[:40]],
+        credit=credit(picture),
+        licence=picture.licence,
+        service=picture.service,
+        page_url=web_link(picture.page_url),
+    )
+
+
+def attachment(name: str, data: bytes) -> Response:
+    """Never of its own media type, so that a browser cannot show it as one of our pages."""
+    disposition = f"attachment; filename*=UTF-8''{quote(printable(name), safe='')}"
+    return Response(data, 200, {"Content-Disposition": disposition}, "application/octet-stream")

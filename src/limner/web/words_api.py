@@ -1,0 +1,169 @@
+"""Explaining words. A collage travels with ids in place of pictures."""
+
+from typing import Any, Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from limner.language.terms import words
+from limner.sources.online.options import notices_for
+from limner.web.asking import Asked, Line, PictureId, Scope, Words
+from limner.web.desk import Desk, TheDesk, for_client
+from limner.web.showing import FILE, ShownPicture, attachment, shown
+from limner.words.collage import MOST_TILES, Collage, Sense, Tile
+from limner.words.dictionary import Dictionary
+from limner.words.explaining import explain
+from limner.words.layout import Layout
+from limner.words.wordlist import MOST_WORDS, ListedWord, parse_words
+
+router = APIRouter(tags=["words"])
+
+
+class Explain(Asked):
+    word: Line = Field(examples=["bird"])
+    n: int = Field(10, ge=1, le=MOST_TILES)
+    method: Literal["auto", "paper", "tags"] = "auto"
+    sense: int | Line | None = Field(None, description="A hint, or the number of a sense.")
+    scope: Scope = Scope()
+
+
+class EditedTile(Asked):
+    picture: PictureId
+    keywords: list[Line] = Field([], max_length=20)
+    others: list[PictureId] = Field([], max_length=200)
+
+
+class EditedSense(Asked):
+    number: int = Field(ge=0, le=1000)
+    label: Line = ""
+    definition: Words = ""
+
+
+class EditedCollage(Asked):
+    word: Line = Field(min_length=1)
+    definition: Words = ""
+    hint: Line = ""
+    sense: EditedSense | None = None
+    tiles: list[EditedTile] = Field(max_length=MOST_TILES)
+
+
+class Swap(Asked):
+    collage: EditedCollage
+    tile: int = Field(ge=0)
+    picture: PictureId | None = Field(None, description="Null: the next of the tile's topic.")
+
+
+class SaveCollage(Asked):
+    collage: EditedCollage
+    format: Literal["html", "png", "jpg", "apkg"] = "html"
+
+
+class SaveDictionary(Asked):
+    collages: list[EditedCollage] = Field(max_length=MOST_WORDS)
+    title: Line = ""
+    format: Literal["html", "apkg"] = "html"
+
+
+class WordList(Asked):
+    text: str = Field(examples=["fox\ncrane (bird)"])
+
+
+class ShownTile(BaseModel):
+    picture: ShownPicture
+    keywords: list[str]
+    others: list[ShownPicture]
+
+
+class Mosaic(BaseModel):
+    tiles: list[ShownTile]
+    layout: Layout
+
+
+class ShownCollage(Mosaic):
+    word: str
+    definition: str
+    hint: str
+    sense: Sense | None
+    other_senses: list[Sense]
+    suggestions: list[str]
+    notes: list[str]
+    notices: list[str]
+
+
+@router.post("/collages")
+def collage(asked: Explain, desk: TheDesk) -> ShownCollage:
+    """Explain a word. There are no tiles if no picture shows it."""
+    library, filters, online = desk.terms(asked.scope)
+    where: dict[str, Any] = {"library": library} | ({"online": online} if online.services else {})
+    made = explain(
+        asked.word, n=asked.n, method=asked.method, sense=asked.sense, filters=filters, **where
+    )
+    for tile in made.tiles:
+        desk.introduce([tile.picture, *tile.others])
+    return ShownCollage(
+        word=made.word,
+        definition=made.definition,
+        hint=made.hint,
+        sense=made.sense,
+        other_senses=made.other_senses,
+        tiles=_tiles(made),
+        layout=made.layout,
+        suggestions=made.suggestions,
+        notes=for_client(made.notes),
+        notices=notices_for([*online.services, *(tile.picture.service for tile in made.tiles)]),
+    )
+
+
+@router.post("/collages/swap")
+def swap(asked: Swap, desk: TheDesk) -> Mosaic:
+    """Put another picture in a tile, and lay the tiles out again."""
+    edited = _collage(asked.collage, desk)
+    edited.swap(asked.tile, desk.picture(asked.picture) if asked.picture else None)
+    return Mosaic(tiles=_tiles(edited), layout=edited.layout)
+
+
+@router.post("/collages/download", response_class=Response, responses=FILE)
+def download_collage(asked: SaveCollage, desk: TheDesk) -> Response:
+    """A collage as a page, a picture or an Anki deck."""
+    data = _collage(asked.collage, desk).to_bytes(asked.format)
+    return attachment(_file_name(asked.collage.word, asked.format), data)
+
+
+@router.post("/wordlists")
+def wordlist(asked: WordList) -> list[ListedWord]:
+    """The words of a pasted list, with their hints and definitions."""
+    return parse_words(asked.text)
+
+
+@router.post("/dictionaries/download", response_class=Response, responses=FILE)
+def download_dictionary(asked: SaveDictionary, desk: TheDesk) -> Response:
+    """Several collages as a picture dictionary or an Anki deck."""
+    collages = [_collage(each, desk) for each in asked.collages]
+    book = Dictionary(collages, asked.title.strip() or Dictionary.title)
+    return attachment(_file_name(book.title, asked.format), book.to_bytes(asked.format))
+
+
+def _collage(edited: EditedCollage, desk: Desk) -> Collage:
+    tiles = [
+        Tile(
+            desk.picture(tile.picture), tuple(tile.keywords), tuple(map(desk.picture, tile.others))
+        )
+        for tile in edited.tiles
+    ]
+    sense = Sense(**edited.sense.model_dump()) if edited.sense else None
+    return Collage(edited.word, edited.definition, tiles, sense, hint=edited.hint)
+
+
+def _tiles(made: Collage) -> list[ShownTile]:
+    return [
+        ShownTile(
+            picture=shown(tile.picture),
+            keywords=list(tile.keywords),
+            others=list(map(shown, tile.others)),
+        )
+        for tile in made.tiles
+    ]
+
+
+def _file_name(title: str, format: str) -> str:
+    return f"{'-'.join(words(title))[:60] or 'collage'}.{format}"
