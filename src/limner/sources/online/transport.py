@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from http.client import HTTPException
+from importlib.metadata import version
 from threading import Timer
 from typing import NamedTuple, TypeVar
 from urllib.parse import urljoin
@@ -19,14 +20,14 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry, Url
 
-from limner import __version__, settings
+from limner import settings
 from limner.errors import LimnerError
 from limner.sources.online.addresses import checked_addresses, trusted_hosts, web_address
 from limner.sources.online.failures import Failure, Passing, TooSlow
 
 Result = TypeVar("Result")
 
-AGENT = f"limner/{__version__}"
+AGENT = f"limner/{version('limner')}"
 BACKOFF = 0.5  # Seconds before the second try; doubled for each one after.
 LONGEST_WAIT = 30  # A server that asks for more patience than this is given up on.
 _REDIRECTS = 5
