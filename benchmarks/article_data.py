@@ -61,7 +61,9 @@ def ids_of(some):
 def rarest_words(text, n):
     collection = archive().collection()
     words = [word for word in dict.fromkeys(analyser("en").content_words(text)) if word.isalpha()]
-    counts = dict(zip(words, collection.frequency([analyser("en").stem(w) for w in words]), strict=True))
+    counts = dict(
+        zip(words, collection.frequency([analyser("en").stem(w) for w in words]), strict=True)
+    )
     return tuple(sorted(words, key=counts.get)[:n])
 
 
@@ -69,8 +71,9 @@ def first_words(text, n):
     return " ".join(text.split(". ")[0].split()[:n])
 
 
-def _half(picture):
-    return int(picture.path.stem, 16) % 2
+def is_captioned(picture):
+    """In the half-captioned archive."""
+    return int(picture.path.stem, 16) % 2 == 1
 
 
 # The words that each variant of the archive keeps for a picture.
@@ -78,9 +81,11 @@ VARIANTS = {
     "whole": lambda p: {"caption": p.caption, "alt": p.alt},
     "alt": lambda p: {"alt": p.alt},
     "short": lambda p: {"caption": first_words(p.alt or p.caption, 14)},
-    "tags": lambda p: {"tags": rarest_words(first_words(p.caption, 20) + " " + first_words(p.alt, 12), 8)},
+    "tags": lambda p: {
+        "tags": rarest_words(first_words(p.caption, 20) + " " + first_words(p.alt, 12), 8)
+    },
     "bare": lambda p: {},
-    "half": lambda p: {"caption": p.caption, "alt": p.alt} if _half(p) else {},
+    "half": lambda p: {"caption": p.caption, "alt": p.alt} if is_captioned(p) else {},
 }
 
 

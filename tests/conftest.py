@@ -111,3 +111,16 @@ def command(capsys):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(tmp_path_factory):
+    from tiny_models import save_checkpoint, siglip_weights
+
+    return save_checkpoint(tmp_path_factory.mktemp("siglip"), siglip_weights(), "tokenizer.model")
+
+
+@pytest.fixture
+def tiny_pixel_model(tiny_checkpoint, monkeypatch):
+    """A picture model with random weights: it tells pictures apart, and knows no words."""
+    monkeypatch.setenv("LIMNER_PIXEL_MODEL", str(tiny_checkpoint))

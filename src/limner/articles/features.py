@@ -8,8 +8,9 @@ from limner.arrays import Floats, softmax
 from limner.articles.article import Article
 from limner.articles.signals import Evidence
 
-# Past this, a larger library has more pictures that fit as well as more that only seem to.
-_LARGE_LIBRARY = 3000
+# A match is likelier to be chance in a larger library. Outside this range that stops telling:
+# a handful of pictures need not fit, and a huge archive has more that fit as well as seem to.
+_LIBRARY_SIZES = 30, 3000
 
 
 class Table(NamedTuple):
@@ -45,7 +46,7 @@ def _alone(article: Article, evidence: Evidence, library_size: int) -> dict[str,
         "match of runner-up": np.sort(match, axis=0)[-2:][0],
         "match on average": match.mean(axis=0),
         "article length": np.log([len(article.sentences)]),
-        "library size": np.log([min(library_size, _LARGE_LIBRARY)]),
+        "library size": np.log(np.clip([library_size], *_LIBRARY_SIZES)),
     }
 
 

@@ -15,7 +15,7 @@ from limner.articles.tfidf import Space
 from limner.library.collection import Collection
 
 HIDDEN = 12
-PULL = 30.0  # Towards zero, when there is no prior.
+PULL = 120.0  # Towards zero, when there is no prior.
 PULL_TO_PRIOR = 150.0
 REGRESSION_PULL = 50.0  # In sentences, roughly.
 
@@ -38,7 +38,7 @@ def lessons_from(example: Example, collection: Collection) -> Iterator[Lesson]:
         numbers = [0 if window.paragraphs[0].number == 1 else -1]
         numbers += [paragraph.number for paragraph in window.paragraphs]
         for kind, evidence in evidence_for(window, collection):
-            inputs = features(window, evidence, collection.size)
+            inputs = features(window, evidence, collection.drawn_from)
             where = [places.get(entry.picture.id, -2) for entry in evidence.entries]
             stood = np.equal.outer(where, numbers).astype(float)
             used = stood.any(axis=1)

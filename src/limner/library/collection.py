@@ -55,6 +55,11 @@ class Collection:
         return len(self.ids)
 
     @property
+    def drawn_from(self) -> int:
+        """How many pictures had the chance to match, which a confidence must allow for."""
+        return self.size
+
+    @property
     def ids(self) -> Ints:
         return np.concatenate([np.zeros(0, np.int64), *(shelf.ids for shelf in self.shelves)])
 
@@ -112,7 +117,7 @@ class Collection:
         """How many pictures have each term."""
         keys = term_keys(terms)
         counts = (s.segment.postings.frequency(keys, s.allowed) for s in self.shelves)
-        return sum(counts, np.zeros(len(keys)))
+        return np.minimum(sum(counts, np.zeros(len(keys))), self.size)  # Under a filter, estimated.
 
     def idf(self, terms: Sequence[str]) -> Floats:
         """From 0 to 1, so that it means the same in a library of any size."""

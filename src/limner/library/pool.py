@@ -38,6 +38,10 @@ class Gathered(NamedTuple):
 class _Extended(Collection):
     """A collection whose last shelf holds search results."""
 
+    @property
+    def drawn_from(self) -> int:
+        return 10**6  # A few results are the best matches of a whole service.
+
     def idf(self, terms: Sequence[str]) -> Floats:
         """The words searched for are all over the results, and are no less telling for that."""
         if self.language != "en":

@@ -1,0 +1,107 @@
+"""Fits the shipped models on the training articles, by the code behind `limner train`.
+
+usage: train_shipped.py [-o FILE]
+"""
+
+import argparse
+import random
+from dataclasses import replace
+from functools import cache
+
+from article_data import archive, examples, ids_of, source_of, variant
+
+from limner.articles import lessons
+from limner.articles.model import SHIPPED, Model
+
+# Sources whose pictures might fit each other's articles, and so are no sure misses.
+SUBJECTS = {
+    "blog-18f": "software",
+    "gutenberg-wonder-book": "people",
+    "openstax-anthropology": "people",
+    "openstax-us-history": "people",
+    "openstax-world-history": "people",
+    "openstax-astronomy": "science",
+    "openstax-biology": "science",
+}
+PIXEL_ARTICLES = 5  # One article in so many is encoded for the picture model, which is slow.
+
+
+def without_model(collection):
+    blind = replace(collection)
+    vars(blind)["encoder"] = None
+    return blind
+
+
+def small(collection, example, pool, rng):
+    """A user's own folder: a few of the article's pictures among unrelated ones."""
+    size = round(2 ** rng.uniform(1, 9))
+    own = ids_of([example])
+    own = rng.sample(own, min(len(own), rng.randint(0, 1 + size // 6)))
+    return collection.only(own + rng.sample(pool, max(size - len(own), 0)))
+
+
+def libraries_for(example, names, chosen):
+    """The whole training archive, and then libraries of other sizes, wordings and subjects."""
+    rng = random.Random(example.document.name)
+    everything, unrelated = pools(chosen, SUBJECTS[source_of(example)])
+
+    def some_wording():
+        return variant(rng.choice(names)).collection()
+
+    yield variant(names[0]).collection().only(everything)
+    if len(names) > 1:
+        yield variant(rng.choice(names[1:])).collection().only(everything)
+    for _ in range(3):
+        collection = small(some_wording(), example, unrelated, rng)
+        yield without_model(collection) if rng.random() < 0.1 else collection
+    if rng.random() < 0.5:
+        yield some_wording().only(unrelated)
+
+
+@cache
+def pools(chosen, subject):
+    return ids_of(chosen), ids_of([e for e in chosen if SUBJECTS[source_of(e)] != subject])
+
+
+def lessons_by_article(kind):
+    chosen = tuple(examples("train"))
+    names = ["whole", "alt", "short", "tags"] if kind == "words" else ["bare"]
+    return {
+        example: [
+            lesson
+            for collection in libraries_for(example, names, chosen)
+            for lesson in lessons.lessons_from(example, collection)
+            if lesson.kind == kind
+        ]
+        for example in chosen[:: 1 if kind == "words" else PIXEL_ARTICLES]
+    }
+
+
+def ranker(taught, leave_out=None):
+    kept = [
+        each for example, some in taught.items() if source_of(example) != leave_out for each in some
+    ]
+    return lessons.fit_ranker(kept)
+
+
+def regression():
+    collection = archive().collection().only(ids_of(examples("train")))
+    return lessons.fit_regression(
+        [lessons.sentences_from(e, collection) for e in examples("train")]
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("-o", "--output", default=SHIPPED)
+    model = Model(
+        rankers={kind: ranker(lessons_by_article(kind)) for kind in ("words", "pixels")},
+        regression=regression(),
+        trained_on="806 articles from OpenStax (CC BY), the 18F blog (CC0) and "
+        "The Wonder Book of Knowledge (public domain)",
+    )
+    model.save(parser.parse_args().output, overwrite=True)
+
+
+if __name__ == "__main__":
+    main()
