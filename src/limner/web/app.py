@@ -47,6 +47,7 @@ def create_app(desk: Desk, token: str | None = None) -> FastAPI:
         summary="Puts the right pictures into a text, and explains a word with pictures.",
         docs_url=None,  # Both viewers come from a CDN.
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         lifespan=lifespan,
         responses={"4XX": {"model": Problem, "description": "What is wrong with the request."}},
         generate_unique_id_function=lambda route: route.name,
