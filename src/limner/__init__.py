@@ -14,10 +14,15 @@ if TYPE_CHECKING:
     from limner.library.filters import Filters
     from limner.library.library import Library
     from limner.pictures.record import Picture
+    from limner.words.collage import Collage
+    from limner.words.dictionary import Dictionary, explain_all
+    from limner.words.explaining import explain
     from limner.sources.online.options import Online
 
 __version__ = "0.1.0"
 __all__ = [
+    "Collage",
+    "Dictionary",
     "Filters",
     "Library",
     "LimnerError",
@@ -27,12 +32,16 @@ __all__ = [
     "Placement",
     "Plan",
     "evaluate",
+    "explain",
+    "explain_all",
     "illustrate",
     "train",
 ]
 
 # Loaded when first used.
 _HOMES = {
+    "Collage": "words.collage",
+    "Dictionary": "words.dictionary",
     "Filters": "library.filters",
     "Library": "library.library",
     "Model": "articles.model",
@@ -41,6 +50,8 @@ _HOMES = {
     "Placement": "articles.plan",
     "Plan": "articles.plan",
     "evaluate": "articles.evaluation",
+    "explain": "words.explaining",
+    "explain_all": "words.dictionary",
     "illustrate": "articles.illustrating",
     "train": "articles.training",
 }

@@ -1,0 +1,55 @@
+"""The default method: one sense of the word, in pictures that are sure and varied."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from limner.arrays import Floats
+from limner.library.collection import Collection
+from limner.words.collage import Collage
+from limner.words.mentions import Mentions
+from limner.words.pool import Pool
+from limner.words.query import Query
+from limner.words.relevance import relevance
+from limner.words.senses import Readings
+from limner.words.topics import tiles_of
+
+LEAST_CHANCE = 0.5
+# The least chance that a picture is of the chosen sense: with a hint, and without.
+SURE_OF_SENSE, NOT_ANOTHER_SENSE = 0.6, 0.15
+
+
+def auto_collage(query: Query, collection: Collection, n: int, related: Sequence[str]) -> Collage:
+    readings = Readings.of(query, collection)
+    pool = Pool.gather(readings)
+    collage = Collage(query.word, hint=query.hint)
+    if not pool.entries:
+        return collage
+    chances = relevance(pool, Mentions(query).of(pool.pictures), related)
+    fits, synset = np.ones(len(chances), bool), None
+    if readings.all:
+        of_sense = readings.chances(pool.meanings, pool.stems, pool.pixels)
+        chosen = likeliest(of_sense, chances) if readings.hinted is None else readings.hinted
+        alike = readings.alike(chosen)
+        least = NOT_ANOTHER_SENSE if readings.hinted is None else SURE_OF_SENSE
+        fits = of_sense[:, alike].sum(axis=1) >= least
+        elsewhere = of_sense.argmax(axis=1)[(chances >= LEAST_CHANCE) & ~fits]
+        counts = np.bincount(elsewhere, minlength=len(alike)) * ~alike
+        synset = readings.all[chosen].synset
+        chances = relevance(pool, Mentions(query, synset).of(pool.pictures), related)
+        counts[chosen] = (fits & (chances >= LEAST_CHANCE)).sum()
+        senses = [
+            replace(r.sense, pictures=int(c)) for r, c in zip(readings.all, counts, strict=True)
+        ]
+        collage.sense = senses.pop(chosen)
+        collage.definition = collage.sense.definition
+        collage.other_senses = sorted(senses, key=lambda sense: -sense.pictures)
+    rows = np.flatnonzero(fits & (chances >= LEAST_CHANCE))
+    collage.tiles = tiles_of(pool, rows, chances, n, synset)
+    return collage
+
+
+def likeliest(of_sense: Floats, chances: Floats) -> int:
+    """The sense of most of the pictures that show the word."""
+    return int(((chances * (chances >= LEAST_CHANCE)) @ of_sense).argmax())

@@ -1,0 +1,78 @@
+"""A word and some pictures to a Collage."""
+
+from collections.abc import Sequence
+
+from limner.errors import LimnerError
+from limner.library.collection import Collection
+from limner.library.filters import NO_FILTERS, Filters
+from limner.library.library import Library
+from limner.progress import count
+from limner.words.auto import auto_collage
+from limner.words.collage import MOST_TILES, Collage
+from limner.words.paper import paper_tiles
+from limner.words.query import Query
+from limner.words.senses import wordnet_readings
+from limner.words.suggestions import near_words
+
+METHODS = ("auto", "paper", "tags")
+
+
+def explain(
+    word: str,
+    library: Library,
+    n: int = 10,
+    method: str = "auto",
+    *,
+    sense: str | int | None = None,
+    filters: Filters = NO_FILTERS,
+) -> Collage:
+    """Up to `n` pictures that show what a word means. It has no tiles if none does.
+
+    `sense` is a hint such as "bird" for "crane", or the number of one of `other_senses`.
+    """
+    return explain_in(word, library.collection(filters), n, method, sense=sense)
+
+
+def check_options(n: int, method: str, hinted: bool = False) -> None:
+    if not isinstance(n, int) or not 1 <= n <= MOST_TILES:
+        raise LimnerError(f"-n must be a whole number from 1 to {MOST_TILES}, not {n!r}.")
+    if method not in METHODS:
+        raise LimnerError(f"The method is one of {', '.join(METHODS)}, not {method!r}.")
+    if hinted and method != "auto":
+        raise LimnerError(f"The method `{method}` does not tell senses apart. Use `auto`.")
+
+
+def explain_in(
+    word: str,
+    collection: Collection,
+    n: int = 10,
+    method: str = "auto",
+    *,
+    sense: str | int | None = None,
+    related: Sequence[str] = (),
+) -> Collage:
+    """`related` are a service's related tags; without them, those of the collection are used."""
+    query = Query.parse(word, sense, collection.language)
+    check_options(n, method, bool(query.hint))
+    if method == "auto":
+        collage = auto_collage(query, collection, n, related)
+    else:
+        tiles, notes = paper_tiles(query, collection, n, related, filtered=method == "paper")
+        definition = next((reading.sense.definition for reading in wordnet_readings(query)), "")
+        collage = Collage(query.word, definition, tiles, method=method, notes=notes)
+    pictured = [other for other in collage.other_senses if other.pictures]
+    if not collage.tiles:
+        collage.suggestions = [] if pictured else near_words(query, collection)
+        hint = f" ({query.hint})" if query.hint else ""
+        advice = f" Try {', '.join(collage.suggestions)}." if collage.suggestions else ""
+        collage.notes.append(f"No picture of “{query.word}”{hint} was found.{advice}")
+    elif len(collage.tiles) < n:
+        collage.notes.append(
+            f"Found only {count(len(collage.tiles), 'picture')} of “{query.word}”."
+        )
+    collage.notes += [
+        f"Sense {other.number} has {count(other.pictures, 'picture')}: {other.definition}."
+        for other in pictured[:3]
+        if other.pictures > 1 or not collage.tiles
+    ]
+    return collage

@@ -1,0 +1,109 @@
+"""How plainly a picture's words name a thing."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from limner.arrays import Floats
+from limner.language import wordnet
+from limner.language.terms import analyser, fold, words
+from limner.pictures.record import Picture
+from limner.words.keywords import opening
+from limner.words.query import Query
+
+# What a mention is worth: by the name used, and by where it stands.
+SYNONYM, KIND = 0.8, 0.7
+TAG, DESCRIPTION, FILE_NAME, IN_PASSING, SCATTERED = 1.0, 0.9, 0.8, 0.5, 0.6
+KIND_DEPTH = 6
+MOST_KINDS = 1500
+LONGEST_TEXT = 1500
+
+Phrase = tuple[str, ...]
+
+
+@lru_cache(200_000)
+def _base(word: str, language: str) -> str:
+    """In English the singular, since a stem would take "training" for "train"."""
+    return wordnet.lemma(fold(word)) if language == "en" else analyser(language).stem(word)
+
+
+@lru_cache(50_000)
+def phrase(text: str, language: str) -> Phrase:
+    return tuple(_base(word, language) for word in words(text))
+
+
+@lru_cache(256)
+def other_names(sense: wordnet.Synset) -> dict[str, float]:
+    """Its synonyms and kinds, but for words that usually mean something else."""
+    kinds = list(wordnet.hyponyms(sense, KIND_DEPTH))[:MOST_KINDS]
+    named = [(word, each, KIND) for each in kinds for word in each.words]
+    named += [(word, sense, SYNONYM) for word in sense.words]
+    return {word.lower(): worth for word, each, worth in named if _usually(word.lower(), each)}
+
+
+def _usually(word: str, sense: wordnet.Synset) -> bool:
+    entry = wordnet.look_up(word)
+    first = wordnet.synset(entry.senses[0])
+    return len(word) > 2 and first.id == sense.id and entry.other_uses <= sum(entry.uses) + 1
+
+
+class Mentions:
+    def __init__(self, query: Query, sense: wordnet.Synset | None = None) -> None:
+        self._language = language = query.language
+        self._family = {each.id for each in query.senses}
+        names = (other_names(sense) if sense else {}) | dict.fromkeys(query.spellings, 1.0)
+        self._worth: dict[Phrase, float] = {}
+        for name, worth in names.items():
+            for spelling in name, "".join(words(name)):
+                self._worth[phrase(spelling, language)] = worth
+        self._starts = {name[0] for name in self._worth if name}
+        self._longest = max(map(len, self._worth))
+        self._parts = set(phrase(" ".join(query.analyser.content_words(query.word)), language))
+        self._in = lru_cache(None)(self._in_text)
+
+    def of(self, pictures: Sequence[Picture]) -> Floats:
+        """From 0 for no mention to 1 for the word itself as a tag."""
+        return np.array([self._of(picture) for picture in pictures], float)
+
+    def _of(self, picture: Picture) -> float:
+        best = TAG * max(map(self._in, picture.tags), default=0)
+        for text, worth in (
+            (picture.title, DESCRIPTION),
+            (opening(picture.caption), DESCRIPTION),
+            (opening(picture.alt), DESCRIPTION),
+            (picture.names, FILE_NAME),
+            (picture.caption[:LONGEST_TEXT], IN_PASSING),
+            (picture.alt[:LONGEST_TEXT], IN_PASSING),
+        ):
+            if text and worth > best:
+                best = max(best, worth * self._in(text))
+        if len(self._parts) > 1 and best < SCATTERED:
+            texts = (*picture.tags, picture.title, picture.caption[:LONGEST_TEXT], picture.alt)
+            best = max(best, SCATTERED * self._share(texts) ** 2)
+        return best
+
+    def _share(self, texts: Iterable[str]) -> float:
+        found = {word for text in texts for word in phrase(text, self._language)}
+        return len(self._parts & found) / len(self._parts)
+
+    def _in_text(self, text: str) -> float:
+        found, best = phrase(text, self._language), 0.0
+        for start, word in enumerate(found):
+            if word in self._starts:
+                for end in range(start + 1, min(start + self._longest, len(found)) + 1):
+                    worth = self._worth.get(found[start:end], 0)
+                    if worth > best and not self._is_another_thing(found, start, end):
+                        best = worth
+        return best
+
+    def _is_another_thing(self, found: Phrase, start: int, end: int) -> bool:
+        """A tiger lily is no tiger and a hot dog no dog, but a polar bear is a bear."""
+        if not self._family:
+            return False
+        longer = {found[max(start - 1, 0) : end], found[start : end + 1]} - {found[start:end]}
+        compounds = [senses for name in longer if (senses := wordnet.senses(" ".join(name)))]
+        return any(all(map(self._is_unrelated, senses)) for senses in compounds)
+
+    def _is_unrelated(self, sense: wordnet.Synset) -> bool:
+        return self._family.isdisjoint({sense.id, *wordnet.ancestors(sense.id)})

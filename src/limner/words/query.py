@@ -1,0 +1,63 @@
+"""The word that is asked about, and how it can be spelt in a picture's text."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from limner.errors import LimnerError
+from limner.language import wordnet
+from limner.language.terms import Analyser, analyser, fold, words
+
+LONGEST = 200  # Characters, of a word or of a hint.
+
+_HINTED = re.compile(r"(.+?)\s*\(([^()]+)\)")
+
+
+@dataclass(frozen=True)
+class Query:
+    word: str
+    hint: str = ""
+    language: str = "en"
+
+    @classmethod
+    def parse(cls, word: str, hint: str | int | None = None, language: str = "en") -> "Query":
+        """A hint may also follow the word in brackets: "crane (bird)"."""
+        if not isinstance(word, str) or len(word) > LONGEST or len(str(hint)) > LONGEST:
+            raise LimnerError(f"A word or a hint is text of at most {LONGEST} characters.")
+        word, hint = one_line(word), one_line("" if hint is None else str(hint))
+        if hinted := _HINTED.fullmatch(word):
+            word, hint = hinted[1], hint or hinted[2]
+        if not words(word):
+            raise LimnerError(f"Give a word to explain, not {word!r}.")
+        return cls(word, hint, language)
+
+    @property
+    def analyser(self) -> Analyser:
+        return analyser(self.language)
+
+    @cached_property
+    def noun(self) -> str:
+        """Its spelling in WordNet, which has "t-shirt", "ice cream" and "seahorse"."""
+        parts = words(fold(self.word))
+        if len(parts) > 1 and parts[0] in ("a", "an", "the"):
+            parts = parts[1:]
+        spellings = [fold(self.word.lower()).replace("’", "'"), *(gap.join(parts) for gap in " -")]
+        return next(filter(wordnet.lemmas, [*spellings, "".join(parts)]), " ".join(parts))
+
+    @cached_property
+    def senses(self) -> list[wordnet.Synset]:
+        return wordnet.senses(self.noun) if self.language == "en" else []
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return self.analyser.stems(self.word)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """As typed, in the singular, and run together as in Flickr's tags."""
+        forms = [self.word.lower(), *(wordnet.lemmas(self.noun) if self.senses else ())]
+        return list(dict.fromkeys([*forms, *("".join(words(form)) for form in forms)]))
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
