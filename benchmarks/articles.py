@@ -14,7 +14,7 @@ from article_data import ARTICLES, DATA, archive, examples, ids_of, is_captioned
 from timing import parts
 
 import limner
-from limner.articles import lessons
+from limner.articles import auto, lessons
 from limner.articles.agreement import Agreement, agreement, illustrate_again
 from limner.articles.model import Model
 from limner.articles.regression_study import study
@@ -125,7 +125,7 @@ def confidence():
                 for option in (choice.options[0] for choice in again(e, library(e)))
             ]
         )
-        bands = np.digitize(pairs[:, 0], [0.1, 0.25, 0.5, 0.75])
+        bands = np.digitize(pairs[:, 0], [0.1, 0.2, 0.5, 0.75])
         cells = (f"{pairs[bands == n, 1].mean():.2f} ({sum(bands == n)})" for n in range(5))
         print(f"Precision by band, {name}:", " | ".join(cells))
 
@@ -149,7 +149,9 @@ def sources():
 
 
 def features():
-    """Fitted on the whole archive alone, to spare time."""
+    """Fitted on the whole archive alone, and without the cross-encoder, to spare time."""
+    auto.WORTHWHILE_FROM = 10**9
+    print(f"{'shipped, less the cross-encoder':40}", scored(archive()))
 
     def without(table, words):
         kept = [n for n, name in enumerate(table.names) if not any(w in name for w in words)]

@@ -63,6 +63,17 @@ def pools(chosen, subject):
     return ids_of(chosen), ids_of([e for e in chosen if SUBJECTS[source_of(e)] != subject])
 
 
+def foreign_lessons(example, chosen):
+    """As if the text were in another language than the captions, so that meaning must do."""
+    rng, foreign = random.Random(f"{example.document.name}, foreign"), replace(example)
+    vars(foreign)["article"] = replace(example.article, language="und")
+    everything, unrelated = pools(chosen, SUBJECTS[source_of(example)])
+    collection = variant(rng.choice(["whole", "short", "tags"])).collection()
+    if rng.random() < 0.2:
+        return list(lessons.lessons_from(foreign, collection.only(everything)))
+    return list(lessons.lessons_from(foreign, small(collection, example, unrelated, rng)))
+
+
 def lessons_by_article(kind):
     chosen = tuple(examples("train"))
     names = ["whole", "alt", "short", "tags"] if kind == "words" else ["bare"]
@@ -73,6 +84,7 @@ def lessons_by_article(kind):
             for lesson in lessons.lessons_from(example, collection)
             if lesson.kind == kind
         ]
+        + (foreign_lessons(example, chosen) if kind == "words" else [])
         for example in chosen[:: 1 if kind == "words" else PIXEL_ARTICLES]
     }
 

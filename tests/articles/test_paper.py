@@ -58,7 +58,7 @@ def test_t_tests_agree_with_scipy():
 def test_the_baseline_joins_top_words_and_finds_their_first_mention():
     text = (
         b"We left early. The steam engine puffed smoke. Boys oiled a steam engine at dawn. "
-        b"One steam engine has pulled coal wagons uphill."
+        b"The steam engine has pulled coal wagons uphill."
     )
     assert next(keywords.key_terms(Article.of(parse_document(text, "a.txt")))) == (
         "steam engine",

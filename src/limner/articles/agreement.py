@@ -21,11 +21,13 @@ class Agreement:
     spot: float  # Some picture was put at exactly that place.
 
     def __str__(self) -> str:
-        return f"{self.picture:7.2f}{self.placed:8.2f}{self.spot:6.2f}"
+        return f"{self.picture:7.3f}{self.placed:8.3f}{self.spot:7.3f}"
 
     @classmethod
     def mean(cls, each: Sequence["Agreement"]) -> "Agreement":
-        return cls(*(fmean(getattr(a, name) for a in each) for name in ("picture", "placed", "spot")))
+        return cls(
+            *(fmean(getattr(a, name) for a in each) for name in ("picture", "placed", "spot"))
+        )
 
 
 def illustrate_again(

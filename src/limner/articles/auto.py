@@ -20,6 +20,7 @@ SHORT_LIST = 40
 NEIGHBOURLY = 0.5  # A place gains this share of its neighbours' chances.
 SHARED_PLACE, NEXT_PLACE = 0.4, 0.85  # What a place is worth for each picture in it, and beside it.
 PLACE_WEIGHT = 0.7
+PLAINLY_WORSE = 0.8
 READ_PICTURES, READ_PLACES, READ_WEIGHT = 10, 3, 0.12
 
 
@@ -47,6 +48,9 @@ def score(request: Request, window: Article, kind: str, evidence: Evidence) -> S
     ranker = request.model.ranker(kind)
     inputs = features(window, evidence, request.collection.drawn_from)
     choice, logits = ranker.choice(inputs.choice), ranker.place(inputs.place).T
+    # Editors sometimes put a picture by text that has nothing to do with it. Limner does not.
+    behind = evidence.match.max(axis=0) - np.vstack([evidence.match[:1], evidence.match])
+    logits -= 2 * np.maximum(behind - PLAINLY_WORSE, 0)
     if window.paragraphs[0].number > 1:
         logits[0] = -np.inf
     if kind == "words":

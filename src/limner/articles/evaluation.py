@@ -51,7 +51,7 @@ class Evaluation:
     def __str__(self) -> str:
         articles, pictures = len(self.corpus.examples), self.corpus.collection.size
         lines = [f"{count(articles, 'article')}, choosing among {count(pictures, 'picture')}"]
-        lines.append(f"  {'method':20}picture  placed  spot")
+        lines.append(f"  {'method':20}picture  placed   spot")
         lines += [f"  {method:20}{each}" for method, each in self.agreement.items()]
         if not (study := self.regression):
             return "\n".join([*lines, "Too few articles for the paper's regression study."])
@@ -59,7 +59,10 @@ class Evaluation:
             f"\nThe paper's regression: {study.training_articles} articles to fit, "
             f"{study.test_articles} to test",
             f"  {'mean squared error':20}five-fold    test",
-            *(f"  {n:20}{e.five_fold:9.4f}{e.test:8.4f}" for n, e in study.mean_squared_errors.items()),
+            *(
+                f"  {n:20}{e.five_fold:9.4f}{e.test:8.4f}"
+                for n, e in study.mean_squared_errors.items()
+            ),
             f"  {'feature':18}coefficient       p",
             *(f"  {name:20}{c.value:9.3f}{c.p:8.3f}" for name, c in study.coefficients.items()),
             f"  R² {study.r_squared:.3f} ({study.r_squared_test:.3f} on the test), "
@@ -73,7 +76,9 @@ def evaluate(
 ) -> Evaluation:
     """Each document is illustrated from the pictures of all, with as many as its editor used."""
     if not (find_spec("sklearn") and find_spec("matplotlib")):
-        raise LimnerError("Evaluation needs scikit-learn and Matplotlib: install the `train` extra.")
+        raise LimnerError(
+            "Evaluation needs scikit-learn and Matplotlib: install the `train` extra."
+        )
     return evaluate_on(read_corpus(documents, text_model), model or Model())
 
 

@@ -22,7 +22,7 @@ from limner.library.entry import Entry, copies_among, distinct
 from limner.pictures.decoding import open_picture, read_file
 from limner.pictures.record import Picture
 
-WEAK = 0.25  # A match of less confidence is left out, unless the user asks to fill.
+WEAK = 0.2  # A match of less confidence is left out, unless the user asks to fill.
 
 
 class Option(NamedTuple):

@@ -12,7 +12,6 @@ import numpy as np
 from limner.arrays import Floats, unit
 from limner.articles.article import Article
 from limner.language.rarity import rarity
-from limner.language.terms import stop_words
 from limner.library.collection import Collection
 from limner.library.entry import Entry
 
@@ -36,8 +35,9 @@ class Evidence:
 def word_evidence(article: Article, collection: Collection, n: int) -> Evidence | None:
     """Short-list pictures by their words, and keep the `n` likeliest."""
     stems = collection.analyser.stems
-    foreign = stop_words(article.language) if article.language != collection.language else ()
-    terms = [[term for term in stems(each) if term not in foreign] for each in article.sentences]
+    # Across languages only names and numbers are the same words.
+    comparable = article.language == collection.language
+    terms = [stems(each if comparable else _names(each)) for each in article.sentences]
     headings = [paragraph.heading or article.title for paragraph in article.paragraphs]
     vectors = article.meanings([*article.sentences, *headings, article.title], collection)
     sentences, titles = vectors[: len(terms)], vectors[len(terms) :]
@@ -77,6 +77,7 @@ def word_evidence(article: Article, collection: Collection, n: int) -> Evidence 
         "meaning of title": meanings @ titles[-1],
         "field of article": main @ whole[0],
         "meaning is known": np.full(len(entries), float(whole.any())),
+        "terms are comparable": np.full(len(entries), float(comparable)),
         "field count": fields.any(axis=2).sum(axis=1).astype(float),
     }
     match = pairs["meaning"] + pairs["meaning of sentence"] + pairs["terms"]
@@ -132,9 +133,7 @@ def _term_signals(
     shares = _shares(masses)[:, :width]
     subjects = _counts([each[:_SUBJECT] for each in captions], columns, len(columns)) > 0
     subjects = _shares(subjects * weights**2)[:, :width]
-    names = _counts(
-        [stems(" ".join(_NAME.findall(e.text))) for e in entries], columns, len(columns)
-    )
+    names = _counts([stems(_names(e.text)) for e in entries], columns, len(columns))
     names = ((names > 0) * weights**2).astype(np.float32)
     name_mass = names.sum(axis=1) + 1
     names = names[:, :width]
@@ -187,6 +186,10 @@ def _counts(bags: Sequence[Sequence[Hashable]], columns: Mapping[Any, int], widt
     table = np.zeros(len(bags) * width, np.float32)
     np.add.at(table, np.array(cells, int), np.float32(1))
     return table.reshape(len(bags), width)
+
+
+def _names(text: str) -> str:
+    return " ".join(_NAME.findall(text))
 
 
 def _shares(masses: Floats) -> Floats:

@@ -31,7 +31,7 @@ class Training:
         lines = [f"Learned from {self.model.trained_on}. Pictures stand {side} their text."]
         if not (self.held_out and self.shipped):
             return f"{lines[0]}\nWith one article, none could be held out to test the result."
-        lines.append(f"{'On articles held out':22}picture  placed  spot")
+        lines.append(f"{'On articles held out':22}picture  placed   spot")
         for name, each in ("shipped model", self.shipped), ("this model", self.held_out):
             lines.append(f"  {name:20}{each}")
         gain = self.held_out.placed + self.held_out.spot - self.shipped.placed - self.shipped.spot

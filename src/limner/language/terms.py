@@ -10,6 +10,7 @@ _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # Vowel signs, which \w leaves out.
 _LETTER = rf"(?:[^\W_{_IDEOGRAPHS}]|[{_MARKS}])"
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
+_BEYOND_QUOTES = re.compile("[^\x00-\x7f\u2010-\u2027]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 # Function words only: published English lists also drop "fire", "home" and "world".
@@ -30,7 +31,7 @@ ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
 
 def words(text: str) -> list[str]:
     """In lower case. Chinese and Japanese, which have no spaces, give pairs of characters."""
-    if text.isascii():
+    if text.isascii() or not _BEYOND_QUOTES.search(text):
         return _ASCII_WORD.findall(text.lower())
     found = _any_word().findall(unicodedata.normalize("NFKC", text).lower())
     return [word or pair or single for word, pair, single in found]
