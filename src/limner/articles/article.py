@@ -13,7 +13,8 @@ from limner.language.detection import detect_language
 from limner.language.sentences import sentences
 from limner.library.collection import Collection
 
-FIGURE_LABEL = r"\b(?:fig(?:ure|s?\.|\b)s?|photo|picture|image|illustration|plate|exhibit)\s*(\d+(?:[.-]\d+)*)[a-z]?\b"
+_FIGURE = r"fig(?:ure|s?\.|\b)s?|photo|picture|image|illustration|plate|exhibit"
+FIGURE_LABEL = rf"\b(?:{_FIGURE})\s*(\d+(?:[.-]\d+)*)[a-z]?\b"
 _LEAD_IN = r"(?:(?:see|cf\.|as (?:shown|seen|pictured) in|shown in)\s+(?:also\s+)?)?"
 _POINTER = re.compile(
     rf"\s?[(\[]{_LEAD_IN}{FIGURE_LABEL}[^()\[\]]{{0,30}}[)\]]|{_LEAD_IN}{FIGURE_LABEL}"
@@ -24,7 +25,7 @@ WINDOW = 80  # Paragraphs. A longer text is ranked in parts, so its cost grows l
 
 
 def without_pointers(text: str) -> str:
-    """ "See Figure 3" would give away where the editor put a picture."""
+    """A pointer such as "see Figure 3" would give away where the editor put a picture."""
     return _POINTER.sub("", text)
 
 
@@ -63,6 +64,17 @@ class Article:
     def places(self) -> Ints:
         """The number of each sentence's paragraph."""
         return np.repeat([p.number for p in self.paragraphs], np.diff(self.starts))
+
+    @property
+    def headings(self) -> list[str]:
+        return [paragraph.heading or self.title for paragraph in self.paragraphs]
+
+    def summed(self, by_sentence: Floats) -> Floats:
+        """A row for each paragraph."""
+        return np.add.reduceat(by_sentence, self.starts[:-1])
+
+    def best(self, by_sentence: Floats) -> Floats:
+        return np.maximum.reduceat(by_sentence, self.starts[:-1])
 
     @cached_property
     def windows(self) -> list["Article"]:

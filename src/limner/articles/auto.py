@@ -9,10 +9,11 @@ import numpy as np
 
 from limner.arrays import Floats, Ints, sigmoid, softmax, top
 from limner.articles.article import Article, without_pointers
+from limner.articles.evidence import Evidence
 from limner.articles.features import features
+from limner.articles.pixel_evidence import pixel_evidence
 from limner.articles.proposal import WEAK, Choice, Option, Proposal, Request
-from limner.articles.sight import pixel_evidence
-from limner.articles.signals import Evidence, word_evidence
+from limner.articles.word_evidence import word_evidence
 from limner.encoders.reranker import WORTHWHILE_FROM, reranker
 from limner.library.collection import Collection
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from limner.arrays import Floats, softmax
 from limner.articles.article import Article
-from limner.articles.signals import Evidence
+from limner.articles.evidence import Evidence
 
 # A match is likelier to be chance in a larger library. Outside this range that stops telling:
 # a handful of pictures need not fit, and a huge archive has more that fit as well as seem to.
@@ -52,7 +52,7 @@ def _alone(article: Article, evidence: Evidence, library_size: int) -> dict[str,
 
 def _rivals(evidence: Evidence) -> dict[str, Floats]:
     match, likeness = evidence.match, evidence.likeness
-    strength = match.max(axis=0) + evidence.overall
+    strength = evidence.strength
     others = likeness - np.eye(len(likeness)) * likeness
     leaders = softmax(strength * 4)
     stronger = strength[None, :] > strength[:, None]

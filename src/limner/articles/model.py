@@ -36,7 +36,7 @@ class Network:
         if unknown := set(self.inputs) - set(table.names):
             raise ModelError(f"The model needs {min(unknown)!r}, which this Limner does not know.")
         values = table.values[..., [table.names.index(name) for name in self.inputs]]
-        scaled = (values - np.float32(self.means)) / np.float32(self.scales)
+        scaled = (values - np.array(self.means, np.float32)) / np.array(self.scales, np.float32)
         return np.asarray(np.clip(scaled, -6, 6))
 
     def __call__(self, table: Table) -> Floats:

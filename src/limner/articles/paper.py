@@ -6,6 +6,7 @@ docs/methods.md names each departure.
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from limner.arrays import Floats, rescale, sigmoid, top
 from limner.articles.article import Article
@@ -65,7 +66,7 @@ def tfidf_score(space: Space) -> Floats:
 
 def sentence_features(article: Article, space: Space) -> Floats:
     """Sentences x FEATURES, each scaled to 0..1 within the article (sections 4.3 and 4.4)."""
-    columns = [
+    columns: list[ArrayLike] = [
         lsa_score(space.weights),
         textrank(space.weights),
         [fog_index(sentence) for sentence in article.sentences],
@@ -117,4 +118,4 @@ def propose(request: Request) -> Proposal:
             continue
         if choice := request.take(request.stands[place], article.quotes[sentence], options):
             choices.append(choice)
-    return Proposal(choices, np.maximum.reduceat(scores, article.starts[:-1]).tolist())
+    return Proposal(choices, article.best(scores).tolist())

@@ -74,8 +74,8 @@ class Taken:
         if not options:
             return []
         entries = [option.entry for option in options]
-        used = copies_among([*entries, *self.entries])[: len(entries), len(entries) :].any(axis=1)
-        options = [option for option, copy in zip(options, used, strict=True) if not copy]
+        used = copies_among([*entries, *self.entries])[: len(entries), len(entries) :]
+        options = [option for option, copy in zip(options, used, strict=True) if not copy.any()]
         kept = distinct([option.entry for option in options])
         return [Option(entry, options[rank].confidence) for rank, entry in kept]
 

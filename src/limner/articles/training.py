@@ -70,7 +70,8 @@ def train_on(corpus: Corpus, method: str) -> Training:
             ranker = lessons.fit_ranker(some, ranker)
         return Model(rankers={"words": ranker}, before=corpus.before, trained_on=about)
 
-    ours, theirs = [], []
+    ours: list[Agreement] = []
+    theirs: list[Agreement] = []
     with progress("Testing", len(examples), "article") as advance:
         for kept, held in folds(range(len(examples))):
             model = fit(kept)

@@ -121,7 +121,8 @@ class Collection:
 
     def idf(self, terms: Sequence[str]) -> Floats:
         """From 0 to 1, so that it means the same in a library of any size."""
-        return np.log((self.size + 2) / (self.frequency(terms) + 1)) / np.log(self.size + 2)
+        size = self.size + 2
+        return np.asarray(np.log(size / (self.frequency(terms) + 1)) / np.log(size))
 
     def by_terms(self, queries: Sequence[Mapping[str, float]], n: int) -> list[Ints]:
         """By BM25. A query maps stems to their weights."""

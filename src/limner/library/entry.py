@@ -70,7 +70,9 @@ def distinct(ranked: Sequence[Entry]) -> list[tuple[int, Entry]]:
     kept = []
     for rank in range(len(ranked)):
         if free[rank]:
-            kept.append((rank, best_copy([ranked[n] for n in np.flatnonzero(copies[rank] & free)])))
+            kept.append(
+                (rank, best_copy([ranked[n] for n in np.flatnonzero(copies[rank] & free).tolist()]))
+            )
             free &= ~copies[rank]
     return kept
 

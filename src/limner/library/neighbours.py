@@ -73,7 +73,8 @@ class Neighbours:
         options, share = faiss.SearchParametersIVF(), PROBED_SHARE
         if usable is not None:
             bits = np.packbits(usable, bitorder="little")
-            options.sel = selector = faiss.IDSelectorBitmap(bits)  # noqa: F841 (keeps it alive)
+            selector = faiss.IDSelectorBitmap(bits)  # Named, because `options` does not own it.
+            options.sel = selector
             share /= usable.mean()  # A narrow filter would leave the nearest lists empty.
         options.nprobe = int(np.ceil(min(share, 1) * self._index.nlist))
         scores, found = self._index.search(queries, n, params=options)

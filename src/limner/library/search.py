@@ -17,8 +17,9 @@ LONGEST_QUERY = 10_000
 MOST_HITS = 2_000
 WEAKEST = 0.2  # Hits below this score are noise.
 STEM_ONLY = 0.8  # What a word is worth when only its stem matches.
-# The pixel cosines that count as no match and as a perfect one, on the scale of the words' score.
-PIXELS_NONE, PIXELS_PERFECT = 0.045, 0.2
+# Pixel cosines, and the scores by words that are as often right, on development photos.
+_COSINES, _SCORES = (0.04, 0.075, 0.09, 0.105, 0.15, 0.22), (0, 0.2, 0.36, 0.52, 0.72, 1)
+_COSINE_PER_WORD = 0.005  # A longer query is nearer to every picture, up to about six words.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +32,11 @@ def search(collection: Collection, text: str, n: int) -> list[Hit]:
     if not text.strip() or len(text) > LONGEST_QUERY:
         raise LimnerError(f"Give words to search for, of at most {LONGEST_QUERY:,} characters.")
     check_count(n)
-    depth = max(2 * n, 40)
+    depth, stems = max(2 * n, 40), collection.analyser.stems(text)
     meaning = collection.encode([text])
     pixels = collection.encode_for_pixels([text]) if collection.sees else None
     entries = collection.entries(
-        *collection.by_terms([dict.fromkeys(collection.analyser.stems(text), 1.0)], depth),
+        *collection.by_terms([dict.fromkeys(stems, 1.0)], depth),
         *collection.by_meaning(meaning, depth),
         *(() if pixels is None else collection.by_pixels(pixels, depth)),
     )
@@ -43,7 +44,7 @@ def search(collection: Collection, text: str, n: int) -> list[Hit]:
         return []
     scores = word_scores(collection, text, meaning[0], entries)
     if pixels is not None:
-        seen = pixel_scores(pixels[0], entries)
+        seen = pixel_scores(pixels[0], entries, len(stems))
         # The stronger witness decides, so that having both is no reason to crowd others out.
         scores = np.maximum(scores, seen) + 0.15 * scores * seen * (1 - np.maximum(scores, seen))
     return _hits(entries, scores, n, WEAKEST)
@@ -84,9 +85,10 @@ def word_coverage(collection: Collection, text: str, entries: Sequence[Entry]) -
     return shares
 
 
-def pixel_scores(query: Floats, entries: Sequence[Entry]) -> Floats:
+def pixel_scores(query: Floats, entries: Sequence[Entry], length: int = 1) -> Floats:
+    """On the scale of `word_scores`, for a query of `length` words."""
     cosines = np.array([0 if entry.pixels is None else entry.pixels @ query for entry in entries])
-    return np.clip((cosines - PIXELS_NONE) / (PIXELS_PERFECT - PIXELS_NONE), 0, 1)
+    return np.interp(cosines - _COSINE_PER_WORD * (np.clip(length, 1, 6) - 1), _COSINES, _SCORES)
 
 
 def check_count(n: int) -> None:
@@ -96,7 +98,8 @@ def check_count(n: int) -> None:
 
 def _hits(entries: Sequence[Entry], scores: Floats, n: int, weakest: float) -> list[Hit]:
     order = sorted(
-        np.flatnonzero(scores >= weakest), key=lambda i: (-scores[i], entries[i].picture.id)
+        np.flatnonzero(scores >= weakest).tolist(),
+        key=lambda i: (-scores[i], entries[i].picture.id),
     )
     kept = distinct([entries[i] for i in order[: 2 * n + 40]])[:n]
     return [Hit(entry.picture, round(float(scores[order[rank]]), 4)) for rank, entry in kept]
