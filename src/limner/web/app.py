@@ -17,7 +17,7 @@ from starlette.types import Scope
 from limner import __version__
 from limner.documents.html_markup import stylesheet
 from limner.errors import LimnerError
-from limner.web import documents_api, library_api, pictures_api, words_api
+from limner.web import copies_api, documents_api, library_api, pictures_api, words_api
 from limner.web.desk import Desk, for_client
 from limner.web.guard import Guard
 from limner.web.problems import Problem, Refusal, problem
@@ -53,7 +53,7 @@ def create_app(desk: Desk, token: str | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.desk = desk
-    for module in pictures_api, documents_api, words_api, library_api:
+    for module in pictures_api, copies_api, documents_api, words_api, library_api:
         app.include_router(module.router, prefix="/api")
     for kind in LimnerError, HTTPException, RequestValidationError, ClientDisconnect:
         app.add_exception_handler(kind, _as_problem)

@@ -19,8 +19,8 @@ class Scope(Asked):
 
     commercial: bool = False
     modifiable: bool = False
-    min_size: int = Field(0, ge=0, le=100_000, description="Pixels on the shorter side.")
-    exclude: list[PictureId] = Field([], max_length=200)
+    min_size: int = Field(default=0, ge=0, le=100_000, description="Pixels on the shorter side.")
+    exclude: list[PictureId] = Field(default=[], max_length=200)
     online: list[Literal["openverse", "commons", "flickr"]] = Field(
-        [], max_length=3, description="These services are sent short search phrases."
+        default=[], max_length=3, description="These services are sent short search phrases."
     )

@@ -25,7 +25,12 @@ from limner.web.uploads import Uploads
 _FOLDERS = re.compile(
     r"""(?<![^\s("'])(?:[A-Za-z]:)?[/\\]+(?:(?:(?![:.,] )[^/\\\n])+[/\\])*(?=\S)"""
 )
-_CONTROLS = {"-k": "“Pictures”", "--fill": "“Weak matches”", "--pixels": "“Look at the pictures”"}
+_CONTROLS = {
+    "A larger -k": "A larger number in “Pictures”",
+    "-k": "A number in “Pictures”",
+    "--fill": "“Weak matches”",
+    "--pixels": "Refresh, with “Look at the pictures” ticked,",
+}
 _OPTION = re.compile(rf"(?<!\S)(?:{'|'.join(_CONTROLS)})\b")
 
 
@@ -71,10 +76,12 @@ class Desk:
         )
         return library, filters, replace(self.online, services=scope.online)
 
-    def picture(self, id: str) -> Picture:
+    def find(self, id: str) -> Picture | None:
         library = self.library()
-        picture = (None if library is None else library.picture(id)) or met.recall(id)
-        if picture is None:
+        return (None if library is None else library.picture(id)) or met.recall(id)
+
+    def picture(self, id: str) -> Picture:
+        if (picture := self.find(id)) is None:
             raise Refusal(404, "no-picture", "A picture has left the library. Choose another.")
         return picture
 

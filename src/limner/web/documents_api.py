@@ -36,27 +36,29 @@ class Opened(BaseModel):
 class Placed(Asked):
     paragraph: int = Field(ge=0, description="The one that it follows; 0 for a lead picture.")
     picture: PictureId
-    caption: Words | None = Field(None, description="Null: the picture's own.")
+    caption: Words | None = Field(default=None, description="Null: the picture's own.")
     alt: Words | None = None
 
 
 class Illustrate(Asked):
-    k: int | None = Field(None, ge=1, le=MOST_PICTURES, description="Null: by length.")
+    k: int | None = Field(default=None, ge=1, le=MOST_PICTURES, description="Null: by length.")
     method: Literal["auto", "paper", "keywords"] = "auto"
     fill: bool = False
-    keep: list[Placed] = Field([], max_length=MOST_PICTURES, description="These count towards k.")
+    keep: list[Placed] = Field(
+        default=[], max_length=MOST_PICTURES, description="These count towards k."
+    )
     scope: Scope = Scope()
 
 
 class Suggest(Asked):
     paragraph: int = Field(ge=0)
-    n: int = Field(12, ge=1, le=MOST_SHOWN)
+    n: int = Field(default=12, ge=1, le=MOST_SHOWN)
     scope: Scope = Scope()
 
 
 class Download(Asked):
     placements: list[Placed] = Field(max_length=MOST_PICTURES)
-    page: bool = Field(False, description="One HTML page, and not the original format.")
+    page: bool = Field(default=False, description="One HTML page, and not the original format.")
 
 
 class ShownAlternative(BaseModel):

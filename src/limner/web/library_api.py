@@ -27,7 +27,7 @@ router = APIRouter(tags=["library"])
 
 class Refresh(Asked):
     look: bool = Field(
-        False,
+        default=False,
         description="Look at pictures without a caption, which may download the picture model.",
     )
 

@@ -1,6 +1,7 @@
 """What answers have in common: a picture as a client may know it, and a file to save."""
 
 from functools import lru_cache
+from typing import Any
 from urllib.parse import quote
 
 from fastapi import Response
@@ -12,7 +13,7 @@ from limner.pictures.record import Picture
 from limner.pictures.wording import alt_for, caption_for
 from limner.web.problems import printable
 
-FILE: dict[int | str, dict[str, object]] = {
+FILE: dict[int | str, dict[str, Any]] = {
     200: {"description": "A file to save.", "content": {"application/octet-stream": {}}}
 }
 

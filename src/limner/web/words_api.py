@@ -21,16 +21,16 @@ router = APIRouter(tags=["words"])
 
 class Explain(Asked):
     word: Line = Field(examples=["bird"])
-    n: int = Field(10, ge=1, le=MOST_TILES)
+    n: int = Field(default=10, ge=1, le=MOST_TILES)
     method: Literal["auto", "paper", "tags"] = "auto"
-    sense: int | Line | None = Field(None, description="A hint, or the number of a sense.")
+    sense: int | Line | None = Field(default=None, description="A hint, or the number of a sense.")
     scope: Scope = Scope()
 
 
 class EditedTile(Asked):
     picture: PictureId
-    keywords: list[Line] = Field([], max_length=20)
-    others: list[PictureId] = Field([], max_length=200)
+    keywords: list[Line] = Field(default=[], max_length=20)
+    others: list[PictureId] = Field(default=[], max_length=200)
 
 
 class EditedSense(Asked):
@@ -50,7 +50,9 @@ class EditedCollage(Asked):
 class Swap(Asked):
     collage: EditedCollage
     tile: int = Field(ge=0)
-    picture: PictureId | None = Field(None, description="Null: the next of the tile's topic.")
+    picture: PictureId | None = Field(
+        default=None, description="Null: the next of the tile's topic."
+    )
 
 
 class SaveCollage(Asked):
@@ -146,7 +148,9 @@ def download_dictionary(asked: SaveDictionary, desk: TheDesk) -> Response:
 def _collage(edited: EditedCollage, desk: Desk) -> Collage:
     tiles = [
         Tile(
-            desk.picture(tile.picture), tuple(tile.keywords), tuple(map(desk.picture, tile.others))
+            desk.picture(tile.picture),
+            tuple(tile.keywords),
+            tuple(filter(None, map(desk.find, tile.others))),
         )
         for tile in edited.tiles
     ]

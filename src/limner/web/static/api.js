@@ -6,8 +6,10 @@ async function send(path, method, body) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const type = isJson ? "application/json" : "application/octet-stream";
   const options = { method, body: isJson ? JSON.stringify(body, wellFormed) : body };
-  const response = await fetch(`/api/${path}`, { ...options, headers: { "Content-Type": type } })
-    .catch(() => Promise.reject(new Error("Limner does not answer. Is it still running?")));
+  const response = await fetch(`/api/${path}`, {
+    ...options,
+    headers: { "Content-Type": type },
+  }).catch(() => Promise.reject(new Error("Limner does not answer. Is it still running?")));
   if (response.ok) return response;
   const unexpected = { message: "Limner failed. Its terminal says why." };
   const { message, code } = await response.json().catch(() => unexpected);

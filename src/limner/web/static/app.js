@@ -24,8 +24,13 @@ function route() {
 
 function drawStanding() {
   const { job } = status;
-  const progress = isIndexing() &&
-    h("a.hint", { href: "#library" }, `Indexing${job.total ? ` ${percent(job.done / job.total)}` : "…"}`);
+  const progress =
+    isIndexing() &&
+    h(
+      "a.hint",
+      { href: "#library" },
+      `Indexing${job.total ? ` ${percent(job.done / job.total)}` : "…"}`,
+    );
   keepingFocus(() => fill(document.getElementById("standing"), progress, scopeButton()));
 }
 
@@ -43,5 +48,8 @@ try {
   route();
   notice.remove();
 } catch (error) {
-  fill(notice, failure(error, () => location.reload()));
+  fill(
+    notice,
+    failure(error, () => location.reload()),
+  );
 }

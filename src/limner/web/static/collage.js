@@ -3,12 +3,12 @@
 import { post } from "./api.js";
 import { count, focusOn, h, notes, toast } from "./dom.js";
 import { pick } from "./picker.js";
-import { asHits, credit, describe, image } from "./pictures.js";
+import { asHits, credit, describe, image, tileImage } from "./pictures.js";
 
 const SENSES = 6;
 
 /** As the server takes it back, with ids for pictures. */
-export function edited({ word, definition, hint, sense, tiles }) {
+export function edited({ word, definition, hint, sense, tiles }, mostOthers = 200) {
   return {
     word,
     definition,
@@ -17,7 +17,7 @@ export function edited({ word, definition, hint, sense, tiles }) {
     tiles: tiles.map(({ picture, keywords, others }) => ({
       picture: picture.id,
       keywords,
-      others: others.slice(-200).map((other) => other.id),
+      others: others.slice(0, mostOthers).map((other) => other.id),
     })),
   };
 }
@@ -27,12 +27,21 @@ export function collageView(collage, { key, replace, explain, brief = false }) {
   const { word, definition, tiles } = collage;
   const head = h("div.headword", h("h2", word), definition && h("p.definition", definition));
   const said = collage.notes.filter((note) => !note.startsWith("Sense ")); // The buttons say that.
-  const near = collage.suggestions.map((each) => h("button.chip", { onclick: () => explain(each) }, each));
+  const near = collage.suggestions.map((each) =>
+    h("button.chip", { onclick: () => explain(each) }, each),
+  );
   if (!tiles.length) {
-    const nothing = h("div.empty", h("p", `No picture of “${word}” was found.`), h("div.row", near));
+    const nothing = h(
+      "div.empty",
+      h("p", `No picture of “${word}” was found.`),
+      h("div.row", near),
+    );
     return h("div.collage", head, senses(collage, key, explain), nothing);
   }
-  const credits = h("ol", tiles.map((tile) => h("li", credit(tile.picture))));
+  const credits = h(
+    "ol",
+    tiles.map((tile) => h("li", credit(tile.picture))),
+  );
   return h(
     "div.collage",
     head,
@@ -54,32 +63,60 @@ function senses({ word, sense, other_senses: others }, key, explain) {
       "data-key": `${key}:sense:${each.number}`,
       onclick: () => each === sense || explain(word, each.number),
     };
-    const amount = each.pictures > 0 && h("span.hint", { title: count(each.pictures, "picture") }, `${each.pictures}`);
+    const amount =
+      each.pictures > 0 &&
+      h("span.hint", { title: count(each.pictures, "picture") }, `${each.pictures}`);
     return h("button.chip", attributes, each.label || each.definition, amount);
   };
   const more = h(
     "select.chip",
-    { "aria-label": "Senses without pictures", onchange: (e) => explain(word, Number(e.target.value)) },
+    {
+      "aria-label": "Senses without pictures",
+      onchange: (e) => explain(word, Number(e.target.value)),
+    },
     h("option", { hidden: true }, `${count(rest.length, "more sense")}`),
     rest.map((each) => h("option", { value: each.number }, each.definition.slice(0, 90))),
   );
-  const chips = [sense, ...offered].filter(Boolean).sort((a, b) => a.number - b.number).map(chip);
-  return h("div.row.senses", { role: "group", "aria-label": "Senses" }, chips, rest.length > 0 && more);
+  const chips = [sense, ...offered]
+    .filter(Boolean)
+    .sort((a, b) => a.number - b.number)
+    .map(chip);
+  return h(
+    "div.row.senses",
+    { role: "group", "aria-label": "Senses" },
+    chips,
+    rest.length > 0 && more,
+  );
 }
 
 function mosaic({ tiles, layout: { width, height, boxes } }, key, brief, open) {
+  const scale = (Math.min(brief ? 400 : 1000, innerWidth) * Math.min(devicePixelRatio, 2)) / width;
   const buttons = tiles.map(({ picture, keywords }, index) => {
     const box = boxes[index];
     const shares = {
-      left: box.x / width, top: box.y / height, width: box.width / width, height: box.height / height,
+      left: box.x / width,
+      top: box.y / height,
+      width: box.width / width,
+      height: box.height / height,
     };
-    const style = Object.fromEntries(Object.entries(shares).map(([side, n]) => [side, `${100 * n}%`]));
-    const size = !brief && shares.width > 0.3 ? "large" : "small";
+    const style = Object.fromEntries(
+      Object.entries(shares).map(([side, n]) => [side, `${100 * n}%`]),
+    );
     return h(
       "button.tile",
-      { style, onclick: () => open(index), "data-key": `${key}:${index}`, "data-picture": picture.id },
-      image(picture, size, describe(picture)),
-      keywords.length > 0 && h("span.keywords", keywords.join(" · ")),
+      {
+        style,
+        onclick: () => open(index),
+        "data-key": `${key}:${index}`,
+        "data-picture": picture.id,
+      },
+      tileImage(picture, box, index, scale),
+      keywords.length > 0 &&
+        h(
+          "span.keywords",
+          keywords[0],
+          keywords.slice(1).map((each) => h("span", ` · ${each}`)),
+        ),
     );
   });
   return h("div.mosaic", { style: { "--shape": width / height } }, buttons);
@@ -96,7 +133,7 @@ function openTopic(collage, index, key, replace) {
   pick({
     title: keywords.join(" · ") || collage.word,
     above: h("div.current", h("span.frame", image(picture)), about),
-    heading: "More of this topic. Choose one to swap it in.",
+    heading: "Swap it for another of this topic",
     offer: async () => asHits(others),
     used: collage.tiles.map((tile) => tile.picture.id),
     choose: (hit) => swap(hit).catch((error) => toast(error.message)),

@@ -23,8 +23,10 @@ export function h(selector, ...children) {
   fill(element, ...children);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on") || name === "value" || name === "checked") element[name] = value;
-    else if (name === "style") Object.entries(value).forEach((p) => element.style.setProperty(...p));
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (name === "style")
+      Object.entries(value).forEach((p) => element.style.setProperty(...p));
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return element;
 }
@@ -85,7 +87,12 @@ export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? 
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const waiting = (text) => h("p.waiting", { role: "status" }, text);
 export const empty = (title, ...advice) => h("div.empty", h("h2", title), h("p", advice));
-export const notes = (lines) => lines.length > 0 && h("ul.notes", lines.map((l) => h("li", l)));
+export const notes = (lines) =>
+  lines.length > 0 &&
+  h(
+    "ul.notes",
+    lines.map((l) => h("li", l)),
+  );
 
 export function failure(error, retry) {
   const again = retry && h("button", { type: "button", onclick: () => retry() }, "Try again");

@@ -9,12 +9,26 @@ const MOST_REJECTED = 200;
 const MOST_ALTERNATIVES = 6;
 const LARGEST = 64 * 2 ** 20;
 const UNPLANNED = {
-  planned: false, k: null, method: "auto", fill: false,
-  placements: [], rejected: [], appeal: [], notes: [], phrases: [], notices: [],
+  planned: false,
+  k: null,
+  method: "auto",
+  fill: false,
+  placements: [],
+  rejected: [],
+  appeal: [],
+  notes: [],
+  phrases: [],
+  notices: [],
 };
 
-const upload = (name, bytes) => post(`documents?name=${encodeURIComponent(name)}`, new Blob([bytes]));
-const placed = ({ paragraph, picture, caption, alt }) => ({ paragraph, picture: picture.id, caption, alt });
+const upload = (name, bytes) =>
+  post(`documents?name=${encodeURIComponent(name)}`, new Blob([bytes]));
+const placed = ({ paragraph, picture, caption, alt }) => ({
+  paragraph,
+  picture: picture.id,
+  caption,
+  alt,
+});
 const inOrder = (placements) => placements.toSorted((a, b) => a.paragraph - b.paragraph);
 const newKey = () => Math.random().toString(36).slice(2);
 
@@ -50,7 +64,12 @@ export class Draft {
   }
 
   #save() {
-    const { document: { id, name, title }, plan, past, future } = this;
+    const {
+      document: { id, name, title },
+      plan,
+      past,
+      future,
+    } = this;
     keep(`draft:${id}`, { id, name, title, plan, past, future, changed: Date.now() });
   }
 
@@ -94,7 +113,11 @@ export class Draft {
   async propose(options) {
     const { plan } = this;
     const pinned = plan.placements.filter((each) => each.pinned);
-    const body = { ...options, keep: pinned.map(placed), scope: { ...scope, exclude: plan.rejected } };
+    const body = {
+      ...options,
+      keep: pinned.map(placed),
+      scope: { ...scope, exclude: plan.rejected },
+    };
     const proposal = await this.#ask(post, "plan", body);
     const fresh = proposal.placements.filter((each) => !each.kept);
     const keyed = fresh.map((each) => ({ ...each, key: newKey(), pinned: false }));

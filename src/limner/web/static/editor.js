@@ -1,13 +1,29 @@
 // An open document: the bar of controls above it, and what Limner has to say about its plan.
 
 import {
-  busyButton, checkbox, count, dialog, failure, field, fill, form, h, icon, iconButton, notes,
-  select, toast, waiting,
+  busyButton,
+  checkbox,
+  count,
+  dialog,
+  failure,
+  field,
+  fill,
+  form,
+  h,
+  icon,
+  iconButton,
+  notes,
+  select,
+  toast,
+  waiting,
 } from "./dom.js";
 import { reader } from "./reader.js";
 
 const METHODS = { auto: "Meaning", paper: "The paper’s", keywords: "Keywords" };
 const FORMATS = { markdown: "Markdown", html: "HTML", docx: "Word", text: "Plain text" };
+const LEGEND =
+  "The stronger the line beside a paragraph, the more it calls for a picture. " +
+  "+ adds one. What you pin or edit stays when you ask for a new proposal.";
 
 export function editor(draft, close) {
   const { article, draw: drawText } = reader(draft);
@@ -25,10 +41,20 @@ export function editor(draft, close) {
     weak,
     h("button", "Propose again"),
   );
-  const save = h("button.primary", { onclick: () => offerDownloads(draft) }, icon("download"), "Download");
+  const save = h(
+    "button.primary",
+    { onclick: () => offerDownloads(draft) },
+    icon("download"),
+    "Download",
+  );
   const bar = h(
     "div.bar",
-    h("div.row.name", iconButton("close", "Close the document", close), h("strong", draft.document.name), tally),
+    h(
+      "div.row.name",
+      iconButton("close", "Close the document", close),
+      h("strong", draft.document.name),
+      tally,
+    ),
     controls,
     h("div.row.finish", undo, redo, save),
   );
@@ -51,12 +77,17 @@ export function editor(draft, close) {
   async function propose() {
     clearTimeout(timer);
     const mine = (turn = Symbol());
-    const options = { k: k.valueAsNumber || null, method: method.value, fill: weak.control.checked };
+    const options = {
+      k: k.valueAsNumber || null,
+      method: method.value,
+      fill: weak.control.checked,
+    };
     fill(tally, waiting("Choosing pictures…"));
     bar.classList.add("busy");
     try {
       let plan, proposal;
-      do { // An edit made in the meantime must not be lost.
+      do {
+        // An edit made in the meantime must not be lost.
         plan = draft.plan;
         proposal = await draft.propose(options);
       } while (turn === mine && draft.plan !== plan);
@@ -94,7 +125,9 @@ export function editor(draft, close) {
   function onKey(event) {
     const isEditing = event.target.closest("input:not([type=checkbox]), textarea, dialog");
     if (isEditing || !(event.ctrlKey || event.metaKey)) return;
-    const step = { z: event.shiftKey ? draft.redo : draft.undo, y: draft.redo }[event.key.toLowerCase()];
+    const step = { z: event.shiftKey ? draft.redo : draft.undo, y: draft.redo }[
+      event.key.toLowerCase()
+    ];
     if (!step) return;
     event.preventDefault();
     travel(step);
@@ -103,7 +136,10 @@ export function editor(draft, close) {
   draft.onchange = draw;
   draw();
   if (!draft.plan.planned) propose();
-  return { element: h("div.editor", bar, h("div.sheet", report, article)), onKey };
+  return {
+    element: h("div.editor", bar, h("div.sheet", report, h("p.hint.legend", LEGEND), article)),
+    onKey,
+  };
 }
 
 function offerDownloads(draft) {
@@ -115,9 +151,10 @@ function offerDownloads(draft) {
       h("strong", title),
       h("span.hint", advice),
     );
-  const own = format === "docx"
-    ? "Your own document, with the pictures and their credits in it."
-    : "Your own text, with a folder of its pictures, in a ZIP file.";
+  const own =
+    format === "docx"
+      ? "Your own document, with the pictures and their credits in it."
+      : "Your own text, with a folder of its pictures, in a ZIP file.";
   const wordless = draft.plan.placements.filter((each) => !(each.alt ?? each.picture.alt)).length;
   const unknown = draft.plan.placements.filter((each) => !each.picture.licence.name).length;
   const warnings = [

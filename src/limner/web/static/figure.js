@@ -5,7 +5,11 @@ import { pick } from "./picker.js";
 import { credit, describe, image } from "./pictures.js";
 
 export const DRAGGED = "application/x-limner-figure";
-const FITS = [[0.6, "Good match"], [0.25, "Possible match"], [0, "Weak match"]];
+const FITS = [
+  [0.6, "Good match"],
+  [0.25, "Possible match"],
+  [0, "Weak match"],
+];
 
 const usedIn = (draft) => draft.plan.placements.map((each) => each.picture.id);
 
@@ -50,7 +54,11 @@ export function figure(draft, placement) {
       fit(placement),
       placement.sentence && h("p.quote", { title: placement.sentence }, placement.sentence),
       alternatives(draft, placement),
-      h("label.field", h("span", "Alt text"), wordsBox(draft, placement, "alt", "Missing. Say what it shows.")),
+      h(
+        "label.field",
+        h("span", "Alt text"),
+        wordsBox(draft, placement, "alt", "Missing. Say what it shows."),
+      ),
       actions(draft, placement),
     ),
   );
@@ -85,11 +93,20 @@ function alternatives(draft, { key, alternatives }) {
     const share = rival.confidence === null ? "" : ` (${percent(rival.confidence)})`;
     const label = `Use instead: ${describe(rival.picture)}${share}`;
     const onclick = () => draft.swap(key, rival);
-    const attributes = { onclick, title: label, "aria-label": label, "data-key": `${key}:${index}` };
+    const attributes = {
+      onclick,
+      title: label,
+      "aria-label": label,
+      "data-key": `${key}:${index}`,
+    };
     return h("button.rival", attributes, image(rival.picture));
   });
   const search = () => findAnother(draft, key);
-  return h("div.rivals", buttons, iconButton("search", "Find another picture", search, { "data-key": `${key}:find` }));
+  return h(
+    "div.rivals",
+    buttons,
+    iconButton("search", "Find another picture", search, { "data-key": `${key}:find` }),
+  );
 }
 
 function actions(draft, { key, pinned }) {
@@ -113,7 +130,10 @@ function actions(draft, { key, pinned }) {
   const pin = () => draft.edit(key, { pinned: !draft.find(key).pinned });
   return h(
     "div.actions",
-    button("pin", "Pin", pin, { "aria-pressed": String(pinned), title: "Pin: keep it in the next proposal" }),
+    button("pin", "Pin", pin, {
+      "aria-pressed": String(pinned),
+      title: "Pin: keep it in the next proposal",
+    }),
     button("up", "Move up", nudge(-1)),
     button("down", "Move down", nudge(1)),
     button("remove", "Remove", remove),

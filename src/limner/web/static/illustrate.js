@@ -41,12 +41,21 @@ export async function illustrateScreen(screen) {
     file,
   );
   const lede = "Limner reads it, proposes pictures and their places, and credits each. You decide.";
-  const start = h("div.start", h("h1", "Give it a text"), h("p.lede", lede), first, paste, progress, recent);
+  const start = h(
+    "div.start",
+    h("h1", "Give it a text"),
+    h("p.lede", lede),
+    first,
+    paste,
+    progress,
+    recent,
+  );
   let open = null;
 
   function show(draft) {
     // Each tab has its own document; a new tab starts with the last.
-    for (const storage of [sessionStorage, localStorage]) storage.setItem("open", draft?.document.id ?? "");
+    for (const storage of [sessionStorage, localStorage])
+      storage.setItem("open", draft?.document.id ?? "");
     open = draft && editor(draft, () => show(null));
     fill(screen, open?.element ?? start);
     if (!draft) drawRecent();
@@ -89,13 +98,17 @@ export async function illustrateScreen(screen) {
     paste.hidden = !hasPictures();
   }
 
-  const carriesFile = ({ dataTransfer: { types } }) => types.includes("Files") && !types.includes(DRAGGED);
+  const carriesFile = ({ dataTransfer: { types } }) =>
+    types.includes("Files") && !types.includes(DRAGGED);
   addEventListener("dragover", (event) => {
     if (!carriesFile(event)) return;
     event.preventDefault();
     document.body.classList.add("dropping");
   });
-  addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+  addEventListener(
+    "dragleave",
+    (event) => event.relatedTarget || document.body.classList.remove("dropping"),
+  );
   addEventListener("drop", (event) => {
     document.body.classList.remove("dropping");
     if (!carriesFile(event)) return;

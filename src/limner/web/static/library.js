@@ -9,7 +9,11 @@ import { sourceList, welcome } from "./sources.js";
 import { hasPictures, isIndexing, on, scope, status } from "./standing.js";
 
 const PAGE = 60;
-const ALLOWED = new Map([[true, "Allowed"], [false, "Not allowed"], [null, "Unknown"]]);
+const ALLOWED = new Map([
+  [true, "Allowed"],
+  [false, "Not allowed"],
+  [null, "Unknown"],
+]);
 
 export function libraryScreen(screen) {
   const [results, folders, controls] = [h("div.results"), h("div.stack"), h("div.stack")];
@@ -28,13 +32,16 @@ export function libraryScreen(screen) {
     stale = screen.hidden || !hasPictures();
     if (stale) return;
     shown = status.pictures;
-    if (!text) return loadInto(results, "Loading…", () => post("browse", { n: PAGE, scope }), showPage);
+    if (!text)
+      return loadInto(results, "Loading…", () => post("browse", { n: PAGE, scope }), showPage);
     const load = () => post("search", { text, n: PAGE, scope });
     return loadInto(results, "Searching…", load, (found) => searchResults(found, showDetails));
   }
 
   function draw() {
-    const unknown = status.unknown_rights ? `, ${status.unknown_rights.toLocaleString("en")} with unknown rights` : "";
+    const unknown = status.unknown_rights
+      ? `, ${status.unknown_rights.toLocaleString("en")} with unknown rights`
+      : "";
     fill(summary, count(status.pictures, "picture") + unknown);
     keepingFocus(() => {
       fill(folders, sourceList());
@@ -54,7 +61,8 @@ export function libraryScreen(screen) {
 }
 
 function showPage({ pictures, total }) {
-  if (!status.pictures) return empty("Search the online sources", "Say what a picture should show.");
+  if (!status.pictures)
+    return empty("Search the online sources", "Say what a picture should show.");
   if (!total) return empty("No picture passes the filters", "Unknown rights count as not given.");
   const list = grid(asHits(pictures), showDetails);
   const tally = h("span.hint");

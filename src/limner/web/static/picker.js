@@ -6,9 +6,19 @@ import { asHits, grid } from "./pictures.js";
 import { scope } from "./standing.js";
 
 export function searchForm(label, search) {
-  const input = h("input", { type: "search", "aria-label": label, placeholder: label, maxlength: 500 });
+  const input = h("input", {
+    type: "search",
+    "aria-label": label,
+    placeholder: label,
+    maxlength: 500,
+  });
   input.oninput = () => input.value || search("");
-  const box = form("search", () => search(input.value.trim()), input, h("button.primary", "Search"));
+  const box = form(
+    "search",
+    () => search(input.value.trim()),
+    input,
+    h("button.primary", "Search"),
+  );
   box.role = "search";
   return box;
 }

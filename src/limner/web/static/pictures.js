@@ -7,14 +7,24 @@ const SERVICES = { openverse: "Openverse", commons: "Commons", flickr: "Flickr" 
 export const describe = (picture) =>
   picture.caption || picture.tags.slice(0, 4).join(", ") || picture.name || "Untitled picture";
 
-export function image(picture, size = "small", alt = "") {
+export const image = (picture, size = "small", alt = "") =>
+  imageAt(`${picture.id}?size=${size}`, picture, alt);
+
+export function tileImage(picture, box, rank, scale) {
+  const side = (length) => Math.min(Math.ceil(length * scale), 2400) || 1;
+  const size = { width: side(box.width), height: side(box.height) };
+  const query = new URLSearchParams({ ...size, rank });
+  return imageAt(`${picture.id}/tile?${query}`, size, describe(picture));
+}
+
+function imageAt(path, { width, height }, alt) {
   const element = h("img", {
     loading: "lazy",
     alt,
     // Known beforehand, so that the text does not jump when the picture arrives.
-    width: picture.width || null,
-    height: picture.height || null,
-    src: `/api/pictures/${picture.id}?size=${size}`,
+    width: width || null,
+    height: height || null,
+    src: `/api/pictures/${path}`,
     onload: () => element.classList.add("loaded"),
     onerror: () => element.replaceWith(h("span.lost", "This picture cannot be read")),
   });

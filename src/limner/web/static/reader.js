@@ -12,7 +12,8 @@ export function reader(draft) {
 
   function figureFor(placement, used) {
     const before = drawn.get(placement.key);
-    const isTyping = document.activeElement?.matches("textarea") &&
+    const isTyping =
+      document.activeElement?.matches("textarea") &&
       before?.element.contains(document.activeElement) &&
       document.activeElement.value === placement[document.activeElement.className];
     if (isTyping) {
@@ -26,7 +27,10 @@ export function reader(draft) {
 
   function draw() {
     const { placements, appeal } = draft.plan;
-    const used = placements.map((each) => each.picture.id).sort().join();
+    const used = placements
+      .map((each) => each.picture.id)
+      .sort()
+      .join();
     const byPlace = Map.groupBy(placements, (each) => each.paragraph);
     for (const key of drawn.keys()) if (!draft.find(key)) drawn.delete(key);
     keepingFocus(() => {
@@ -51,11 +55,14 @@ export function reader(draft) {
 
 function place(draft, element) {
   const number = Number(element.dataset.place);
-  const paragraph = number > 0 && !element.previousElementSibling?.matches("[data-place]")
-    ? element.previousElementSibling
-    : null;
+  const paragraph =
+    number > 0 && !element.previousElementSibling?.matches("[data-place]")
+      ? element.previousElementSibling
+      : null;
   const label = number ? `Add a picture after paragraph ${number}` : "Add a lead picture";
-  const add = iconButton("add", label, () => addPicture(draft, number), { "data-key": `add:${number}` });
+  const add = iconButton("add", label, () => addPicture(draft, number), {
+    "data-key": `add:${number}`,
+  });
   const figures = h("div");
   fill(element, h("div.gap", add), figures);
 
@@ -112,7 +119,10 @@ function highlight(article, sentence) {
     const node = walker.currentNode;
     for (const { index } of node.data.matchAll(/\S/g)) letters.push([node, index]);
   }
-  const start = letters.map(([node, index]) => node.data[index]).join("").indexOf(wanted);
+  const start = letters
+    .map(([node, index]) => node.data[index])
+    .join("")
+    .indexOf(wanted);
   const [last, offset] = letters[start + wanted.length - 1];
   const range = new Range();
   range.setStart(...letters[start]);

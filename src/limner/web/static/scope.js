@@ -3,7 +3,12 @@
 import { checkbox, dialog, field, h, icon, select } from "./dom.js";
 import { changeScope, scope, status } from "./standing.js";
 
-const SIZES = { 0: "Any size", 600: "600 px or more", 1200: "1,200 px or more", 2000: "2,000 px or more" };
+const SIZES = {
+  0: "Any size",
+  600: "600 px or more",
+  1200: "1,200 px or more",
+  2000: "2,000 px or more",
+};
 const RIGHTS = { commercial: "Commercial use allowed", modifiable: "Changes allowed" };
 
 export function filterControls(where) {
@@ -28,8 +33,9 @@ export function onlineControls(where) {
     const text = ready ? label : `${label} (needs your API key)`;
     return checkbox(text, scope.online.includes(name), change, attributes);
   });
-  const hint = "Openly licensed pictures. A source that is on is sent your searches, and names " +
-    "and short phrases from your documents.";
+  const hint =
+    "A source that is on is sent your searches, and names and short phrases " +
+    "from your documents.";
   return h("fieldset", h("legend", "Online sources"), switches, h("p.hint", hint));
 }
 
@@ -37,7 +43,9 @@ export function onlineControls(where) {
 export function scopeButton() {
   const online = status.services.filter((each) => scope.online.includes(each.name));
   const filtered = scope.commercial || scope.modifiable || scope.min_size > 0;
-  const summary = online.length ? `Online: ${online.map((each) => each.label).join(", ")}` : "Offline";
+  const summary = online.length
+    ? `Online: ${online.map((each) => each.label).join(", ")}`
+    : "Own pictures";
   const text = filtered ? `${summary} · filtered` : summary;
   const onclick = () =>
     dialog("narrow", "Which pictures", filterControls("dialog"), onlineControls("dialog"));

@@ -1,6 +1,17 @@
 // The library's folders: adding one, the progress of indexing, and what was skipped.
 
-import { busyButton, checkbox, count, dialog, failure, field, fill, form, h, notes } from "./dom.js";
+import {
+  busyButton,
+  checkbox,
+  count,
+  dialog,
+  failure,
+  field,
+  fill,
+  form,
+  h,
+  notes,
+} from "./dom.js";
 import { onlineControls } from "./scope.js";
 import { askStatus, isIndexing, status } from "./standing.js";
 
@@ -10,7 +21,8 @@ const ENDINGS = { stopped: "Stopped. What was read is kept; Refresh reads the re
 function lookChoice() {
   const size = status.look_download;
   const choice = { look: status.may_look && !size };
-  const label = "Look at the pictures that have no caption" +
+  const label =
+    "Look at the pictures that have no caption" +
     (size ? ` (downloads a ${size} model, once)` : "");
   const box = status.may_look && checkbox(label, choice.look, (on) => (choice.look = on));
   return [choice, box];
@@ -21,8 +33,9 @@ function addForm(added = () => {}) {
   const [choice, box] = lookChoice();
   const problem = h("div");
   const submit = () =>
-    askStatus("POST", "sources", { path: path.value, ...choice })
-      .then(added, (error) => fill(problem, failure(error)));
+    askStatus("POST", "sources", { path: path.value, ...choice }).then(added, (error) =>
+      fill(problem, failure(error)),
+    );
   return form(
     "stack",
     submit,
@@ -39,7 +52,12 @@ export function welcome(where) {
   if (isIndexing()) {
     return h("div.welcome", h("h2", "Reading your pictures"), jobReport());
   }
-  const remote = h("p.hint", "Add one on the machine that Limner runs on, with ", h("code", "limner index"), ".");
+  const remote = h(
+    "p.hint",
+    "Add one on the machine that Limner runs on, with ",
+    h("code", "limner index"),
+    ".",
+  );
   return h(
     "div.welcome",
     h("h2", "First, some pictures"),
@@ -47,7 +65,7 @@ export function welcome(where) {
     h(
       "div.ways",
       h("div.card", h("h3", "Your own"), status.may_add ? addForm() : remote),
-      h("div.card", h("h3", "Or from the commons"), onlineControls(where)),
+      h("div.card", h("h3", "Or openly licensed ones"), onlineControls(where)),
     ),
   );
 }
@@ -56,13 +74,17 @@ export function jobReport() {
   const job = status.job;
   if (!job) return null;
   if (job.state === "failed") {
-    return failure({ message: job.messages.join(" ") || "Indexing failed. The terminal says why." });
+    return failure({
+      message: job.messages.join(" ") || "Indexing failed. The terminal says why.",
+    });
   }
   if (job.state !== "running") {
     const lines = [ENDINGS[job.state] ?? [], job.messages.flatMap((each) => each.split("\n"))];
     return h("div", { role: "status" }, notes(lines.flat()));
   }
-  const amount = job.total ? ` ${job.done.toLocaleString("en")} of ${count(job.total, "picture")}` : "…";
+  const amount = job.total
+    ? ` ${job.done.toLocaleString("en")} of ${count(job.total, "picture")}`
+    : "…";
   const bar = h("progress", { "aria-label": "Indexing", max: job.total || null });
   if (job.total) bar.value = job.done;
   const stop = busyButton("button.link", () => askStatus("DELETE", "job"), "Stop");
@@ -72,11 +94,19 @@ export function jobReport() {
 
 export function sourceList() {
   const add = () => {
-    const box = dialog("narrow", "Add a folder", addForm(() => box.close()));
+    const box = dialog(
+      "narrow",
+      "Add a folder",
+      addForm(() => box.close()),
+    );
     box.querySelector("input").focus();
   };
   const addButton = h("button", { onclick: add, disabled: isIndexing() }, "Add a folder…");
-  return [h("ul.sources", status.sources.map(sourceItem)), jobReport(), status.may_add && addButton];
+  return [
+    h("ul.sources", status.sources.map(sourceItem)),
+    jobReport(),
+    status.may_add && addButton,
+  ];
 }
 
 function sourceItem(source) {
@@ -99,14 +129,23 @@ function sourceItem(source) {
 function showSkipped(source) {
   const rows = source.first_skipped.map(({ file, reason }) => [h("dt", file), h("dd", reason)]);
   const more = source.skipped - rows.length;
-  const rest = more > 0 && h("p.hint", `And ${more} more, which `, h("code", "limner info --json"), " lists.");
+  const rest =
+    more > 0 && h("p.hint", `And ${more} more, which `, h("code", "limner info --json"), " lists.");
   dialog("narrow", `Skipped in ${source.name}`, h("dl.facts", { tabindex: 0 }, rows), rest);
 }
 
 function confirm(title, label, request, ...explanation) {
   const problem = h("div");
-  const submit = () => request().then(() => box.close(), (error) => fill(problem, failure(error)));
-  const box = dialog("narrow", title, form("stack", submit, explanation, problem, h("button.primary", label)));
+  const submit = () =>
+    request().then(
+      () => box.close(),
+      (error) => fill(problem, failure(error)),
+    );
+  const box = dialog(
+    "narrow",
+    title,
+    form("stack", submit, explanation, problem, h("button.primary", label)),
+  );
 }
 
 function askToRefresh({ id, name }) {

@@ -14,9 +14,15 @@ export async function wordList() {
   const work = { text: "", title: "", listed: [], collages: [], ...(await recall("wordlist")) };
   const save = () => keep("wordlist", work);
   const bound = (tag, name, attributes) =>
-    h(tag, { ...attributes, value: work[name], oninput: (e) => ((work[name] = e.target.value), save()) });
+    h(tag, {
+      ...attributes,
+      value: work[name],
+      oninput: (e) => ((work[name] = e.target.value), save()),
+    });
   const text = bound("textarea", "text", {
-    required: true, rows: 5, placeholder: "owl\ncrane (bird)\nharbour: a sheltered place for ships",
+    required: true,
+    rows: 5,
+    placeholder: "owl\ncrane (bird)\nharbour: a sheltered place for ships",
   });
   const title = bound("input", "title", { placeholder: "Picture dictionary", maxlength: 200 });
   const [report, entries] = [h("div.stack"), h("div.entries")];
@@ -37,12 +43,19 @@ export async function wordList() {
     };
     const again = (word, sense) =>
       explain({ ...work.listed[index], word, hint: sense }).then(replace, (e) => toast(e.message));
-    const view = collageView(work.collages[index], { key: `entry${index}`, replace, explain: again, brief: true });
+    const view = collageView(work.collages[index], {
+      key: `entry${index}`,
+      replace,
+      explain: again,
+      brief: true,
+    });
     return view;
   }
 
   async function begin() {
-    const listed = await post("wordlists", { text: text.value }).catch((e) => void fill(report, failure(e)));
+    const listed = await post("wordlists", { text: text.value }).catch(
+      (e) => void fill(report, failure(e)),
+    );
     if (!listed) return;
     Object.assign(work, { listed, collages: [] });
     fill(entries);
@@ -52,7 +65,10 @@ export async function wordList() {
   async function carryOn() {
     const mine = (turn = Symbol());
     const { listed, collages } = work;
-    const [bar, label] = [h("progress", { "aria-label": "Words explained", max: listed.length }), h("span")];
+    const [bar, label] = [
+      h("progress", { "aria-label": "Words explained", max: listed.length }),
+      h("span"),
+    ];
     const stop = h("button.link", { onclick: () => finish() }, "Stop");
     fill(report, h("div.job", bar, h("p", label, stop)));
     while (collages.length < listed.length) {
@@ -78,13 +94,26 @@ export async function wordList() {
     const found = collages.filter((each) => each.tiles.length).length;
     const left = listed.length - collages.length;
     const saver = (label, format) => {
-      const body = () => ({ collages: collages.map(edited), title: work.title, format });
-      return busyButton("button", () => download("dictionaries/download", body()), icon("download"), label);
+      const body = () => ({
+        collages: collages.map((each) => edited(each, 0)),
+        title: work.title,
+        format,
+      });
+      return busyButton(
+        "button",
+        () => download("dictionaries/download", body()),
+        icon("download"),
+        label,
+      );
     };
     const missing = collages.length - found;
     const row = h(
       "div.row.exports",
-      h("span.hint", { role: "status" }, count(found, "word") + (missing ? `, ${missing} without pictures` : "")),
+      h(
+        "span.hint",
+        { role: "status" },
+        count(collages.length, "word") + (missing ? `, ${missing} without pictures` : ""),
+      ),
       left > 0 && !error && h("button", { onclick: carryOn }, `Explain the other ${left}`),
       found > 0 && [saver("Dictionary", "html"), saver("Anki deck", "apkg")],
     );
@@ -92,12 +121,18 @@ export async function wordList() {
     fill(report, error && failure(error, carryOn), listed.length > 0 && row, notes(notices));
   }
 
-  fill(entries, work.collages.map((_, index) => entry(index)));
+  fill(
+    entries,
+    work.collages.map((_, index) => entry(index)),
+  );
   drawReport();
   const ask = form(
     "stack.list",
     begin,
-    field("Words, one on a line. A hint goes in brackets, your own definition after a colon.", text),
+    field(
+      "Words, one on a line. A hint goes in brackets, your own definition after a colon.",
+      text,
+    ),
     h("div.row", field("Title", title), h("button.primary", "Explain them")),
   );
   return h("div.stack", ask, report, entries);
