@@ -17,7 +17,8 @@ from limner.words.topics import tiles_of
 
 LEAST_CHANCE = 0.5
 # The least chance that a picture is of the chosen sense: with a hint, and without.
-SURE_OF_SENSE, NOT_ANOTHER_SENSE = 0.6, 0.15
+SURE_OF_SENSE, NOT_ANOTHER_SENSE = 0.45, 0.15
+PLAINLY_ANOTHER = 0.7  # Only such pictures are counted for the other senses.
 
 
 def auto_collage(query: Query, collection: Collection, n: int, related: Sequence[str]) -> Collage:
@@ -30,11 +31,15 @@ def auto_collage(query: Query, collection: Collection, n: int, related: Sequence
     fits, synset = np.ones(len(chances), bool), None
     if readings.all:
         of_sense = readings.chances(pool.meanings, pool.stems, pool.pixels)
-        chosen = likeliest(of_sense, chances) if readings.hinted is None else readings.hinted
+        chosen = (
+            likeliest(readings, of_sense, chances) if readings.hinted is None else readings.hinted
+        )
         alike = readings.alike(chosen)
         least = NOT_ANOTHER_SENSE if readings.hinted is None else SURE_OF_SENSE
         fits = of_sense[:, alike].sum(axis=1) >= least
-        elsewhere = of_sense.argmax(axis=1)[(chances >= LEAST_CHANCE) & ~fits]
+        elsewhere = of_sense.argmax(axis=1)[
+            (chances >= LEAST_CHANCE) & ~fits & (of_sense.max(axis=1) >= PLAINLY_ANOTHER)
+        ]
         counts = np.bincount(elsewhere, minlength=len(alike)) * ~alike
         synset = readings.all[chosen].synset
         chances = relevance(pool, Mentions(query, synset).of(pool.pictures), related)
@@ -50,6 +55,7 @@ def auto_collage(query: Query, collection: Collection, n: int, related: Sequence
     return collage
 
 
-def likeliest(of_sense: Floats, chances: Floats) -> int:
-    """The sense of most of the pictures that show the word."""
-    return int(((chances * (chances >= LEAST_CHANCE)) @ of_sense).argmax())
+def likeliest(readings: Readings, of_sense: Floats, chances: Floats) -> int:
+    """The sense of most of the pictures that show the word; of few, the usual sense."""
+    votes = (chances * (chances >= LEAST_CHANCE)) @ of_sense
+    return int(((votes + 1) * np.exp([reading.prior / 3 for reading in readings.all])).argmax())

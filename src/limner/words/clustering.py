@@ -44,7 +44,7 @@ def top_keywords(vectors: Floats, n: int) -> Ints:
     """A cluster's most salient keywords, by their sum over its pictures."""
     sums = vectors.sum(axis=0)
     best = top(sums, n)
-    return best[sums[best] > 0]
+    return np.asarray(best[sums[best] > 0])
 
 
 def merge(clusters: list[Ints], vectors: Floats) -> list[Ints]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from limner.arrays import Floats
 from limner.errors import PictureError
@@ -16,6 +16,7 @@ from limner.words.layout import Box, Layout, lay_out, may_crop
 
 GUTTER = 4
 LEAST_KEPT = 0.5  # A picture that would lose more than half is shown whole.
+_EDGE = "#ddd8cf"
 
 _MAP = 40  # Cells each way in the map of what matters.
 _TINTS = ("#fdf0d5", "#dcecf5", "#e3f0da", "#fbe3dc", "#ebe4f4", "#d9f0ec", "#f4ecdf")
@@ -56,7 +57,9 @@ def fit(picture: Picture, box: Box, rank: int = 0, label_height: int = 0) -> Fit
     size = box.width, box.height
     image = _covering(picture, size)
     if image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255):
-        margin, foot = min(size) // 14, min(label_height, box.height // 4)
+        if may_crop(picture):
+            image = image.crop(image.getbbox())  # Only its empty margins go.
+        margin, foot = min(size) // 8, min(label_height, box.height // 4)
         room = max(box.width - 2 * margin, 1), max(box.height - 2 * margin - foot // 2, 1)
         tile = _matted(image, size, room, _TINTS[rank % len(_TINTS)], foot // 2)
         return Fitted(picture, box, tile, False, True)
@@ -70,7 +73,10 @@ def fit(picture: Picture, box: Box, rank: int = 0, label_height: int = 0) -> Fit
     on_paper = bool(ground.min() > 235 and (np.abs(rim - ground).max(axis=1) < 24).mean() > 0.8)
     if on_paper or kept < LEAST_KEPT or not may_crop(picture):
         colour = "#" + bytes(ground.astype(np.uint8)).hex()
-        return Fitted(picture, box, _matted(image, size, size, colour), False, on_paper)
+        tile = _matted(image, size, size, colour)
+        if on_paper:  # Or white tiles would run into each other.
+            ImageDraw.Draw(tile).rectangle((0, 0, box.width - 1, box.height - 1), outline=_EDGE)
+        return Fitted(picture, box, tile, False, on_paper)
     window = subject_window(interest(small), kept, across=ratio > 1)
     left, top, right, bottom = (float(edge) for edge in window * (image.size * 2))
     tile = image.resize(size, Image.Resampling.BICUBIC, (left, top, right, bottom))
@@ -91,8 +97,8 @@ def subject_window(interest: Floats, kept: float, *, across: bool) -> Floats:
     edges, shifts = np.linspace(0, 1, len(totals)), np.linspace(0, 1, 21)
     starts = shifts * (1 - kept)
     held = np.interp(starts + kept, edges, totals) - np.interp(starts, edges, totals)
-    usual = 0.5 if across else 0.3  # Heads are near the top.
-    start = starts[(held - 0.8 * (1 - kept) * (shifts - usual) ** 2).argmax()]
+    usual = 0.5 if across else 0.2  # Heads are near the top.
+    start = starts[(held - (0.8 if across else 1.6) * (1 - kept) * (shifts - usual) ** 2).argmax()]
     end = min(start + kept, 1)
     return np.array([start, 0, end, 1] if across else [0, start, 1, end])
 

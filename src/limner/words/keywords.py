@@ -32,6 +32,7 @@ _NOISE = re.compile(
 )
 
 
+@lru_cache(200_000)
 def is_noise(tag: str) -> bool:
     return _NOISE.search(tag) is not None
 
@@ -93,7 +94,7 @@ class Keywords:
         }
         column_of_stem: dict[str, int] = {}
         column_of: dict[str, int] = {}
-        shown = []
+        shown: list[str] = []
         for keyword, _ in Counter(keyword for each in found for keyword in each).most_common():
             stem = keyword_stem(keyword, language)
             if stem not in own and not unwanted(keyword.lower()):

@@ -62,11 +62,16 @@ def lay_out(pictures: Sequence[Picture], width: int = WIDTH) -> Layout:
 def _lay_out(shapes: tuple[float, ...], croppable: tuple[bool, ...], width: int) -> Layout:
     cuts = _Cuts(shapes, croppable)
     whole = 0, len(shapes)
-    pull = 0.25 * cuts.ends[-1] * min(len(shapes) - 1, 4)
+    pull = 0.8 * cuts.ends[-1]
     best = (cuts.costs[whole] + pull * (_SHAPES - log(SHAPE)) ** 2).argmin()
     tree = cuts.tree(whole, float(_SHAPES[best]) if len(shapes) > 1 else shapes[0])
     height = width / tree.shape
     return Layout(width, round(height), tuple(tree.boxes(0, 0, width, height)))
+
+
+def _misfit(wider: Floats) -> Floats:
+    """A tile that is too wide costs double, since it cuts off heads."""
+    return np.asarray(wider**2 * np.where(wider > 0, 2, 1) + 3 * wider**4)
 
 
 @dataclass(frozen=True)
@@ -97,8 +102,8 @@ class _Cuts:
         self.costs: dict[Run, Floats] = {}
         self._best: dict[Run, list[int]] = {}
         for tile, shape in enumerate(shapes):
-            weight = areas[tile] ** 0.5 * (1 if croppable[tile] else _WHOLE)
-            self.costs[tile, tile + 1] = weight * (_SHAPES - shape) ** 2
+            weight = areas[tile] * (1 if croppable[tile] else _WHOLE)
+            self.costs[tile, tile + 1] = weight * _misfit(_SHAPES - shape)
         for length in range(2, n + 1):
             for run in zip(range(n), range(length, n + 1), strict=False):
                 options = np.array([self._cost(run, *cut) for cut in self._ways(run)])

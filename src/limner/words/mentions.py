@@ -1,7 +1,7 @@
 """How plainly a picture's words name a thing."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -51,7 +51,7 @@ def _usually(word: str, sense: wordnet.Synset) -> bool:
 class Mentions:
     def __init__(self, query: Query, sense: wordnet.Synset | None = None) -> None:
         self._language = language = query.language
-        self._family = {each.id for each in query.senses}
+        self._family = {each.id for each in ([sense] if sense else query.senses)}
         names = (other_names(sense) if sense else {}) | dict.fromkeys(query.spellings, 1.0)
         self._worth: dict[Phrase, float] = {}
         for name, worth in names.items():
@@ -60,7 +60,7 @@ class Mentions:
         self._starts = {name[0] for name in self._worth if name}
         self._longest = max(map(len, self._worth))
         self._parts = set(phrase(" ".join(query.analyser.content_words(query.word)), language))
-        self._in = lru_cache(None)(self._in_text)
+        self._in = cache(self._in_text)
 
     def of(self, pictures: Sequence[Picture]) -> Floats:
         """From 0 for no mention to 1 for the word itself as a tag."""
@@ -89,6 +89,8 @@ class Mentions:
 
     def _in_text(self, text: str) -> float:
         found, best = phrase(text, self._language), 0.0
+        if self._starts.isdisjoint(found):
+            return best
         for start, word in enumerate(found):
             if word in self._starts:
                 for end in range(start + 1, min(start + self._longest, len(found)) + 1):
@@ -102,7 +104,8 @@ class Mentions:
         if not self._family:
             return False
         longer = {found[max(start - 1, 0) : end], found[start : end + 1]} - {found[start:end]}
-        compounds = [senses for name in longer if (senses := wordnet.senses(" ".join(name)))]
+        spellings = (gap.join(name) for name in longer for gap in (" ", ""))
+        compounds = filter(None, map(wordnet.senses, spellings))
         return any(all(map(self._is_unrelated, senses)) for senses in compounds)
 
     def _is_unrelated(self, sense: wordnet.Synset) -> bool:

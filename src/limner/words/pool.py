@@ -6,18 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from limner.arrays import Floats, unit
+from limner.arrays import Floats, Ints, unit
 from limner.encoders.text import WIDTH
 from limner.library.collection import Collection
 from limner.library.entry import Entry, pixel_matrix
 from limner.pictures.record import Picture
 from limner.words import parameters, sampling
 from limner.words.keywords import Keywords, is_noise, telling_words
-from limner.words.mentions import other_names
+from limner.words.mentions import LONGEST_TEXT, other_names
 from limner.words.query import Query
 from limner.words.senses import Readings, meanings_of, sights_of
 
 BY_WORD, BY_OTHER_NAMES, BY_MEANING, BY_PIXELS = 2_000, 200, 100, 250
+NEIGHBOURS = 10
 
 
 def prompt(query: Query) -> str:
@@ -64,6 +65,14 @@ class Pool:
         return pixel_matrix(self.entries)
 
     @cached_property
+    def look_alikes(self) -> Ints:
+        """For each picture, the rows of the few others whose pixels are most like its own."""
+        apart = -(self.pixels @ self.pixels.T)
+        np.fill_diagonal(apart, np.inf)
+        n = min(NEIGHBOURS, len(apart) - 1)
+        return np.argpartition(apart, n, axis=1)[:, :n]
+
+    @cached_property
     def keywords(self) -> Keywords:
         return Keywords.of(self.pictures, self.query, telling_words, is_noise)
 
@@ -73,9 +82,4 @@ class Pool:
 
     @cached_property
     def stems(self) -> list[set[str]]:
-        keywords = self.keywords
-        stems = [self.query.analyser.stems(word) for word in keywords.shown]
-        found: list[set[str]] = [set() for _ in self.entries]
-        for row, column in zip(keywords.rows.tolist(), keywords.columns.tolist(), strict=True):
-            found[row].update(stems[column])
-        return found
+        return [set(self.query.analyser.stems(e.text[:LONGEST_TEXT])) for e in self.entries]

@@ -60,4 +60,6 @@ class Query:
 
 
 def one_line(text: str) -> str:
-    return " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
+    """Without control codes. Joiners stay, since Persian and Indic spelling needs them."""
+    kept = (c for c in text if c.isprintable() or c.isspace() or c in "\u200c\u200d")
+    return " ".join("".join(kept).split())

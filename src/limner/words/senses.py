@@ -18,6 +18,8 @@ MOST_LOOKED_FOR = 3  # Each costs a run of the picture model's text tower.
 # What each kind of evidence adds to the log-odds of a sense.
 MEANING, SIGNATURE, PIXELS, HINT_SIGNATURE = 14.0, 1.2, 70.0, 0.25
 OWN_SENSE = 0.22  # A hint less like every definition than this is a sense of its own.
+UNLISTED = -1.0  # The log-odds of a sense that WordNet lacks, against the likeliest that it has.
+UNLISTED_COSINE = 0.2, 0.5  # Its cosine is the bare word's, within these bounds.
 SAME_SENSE = 0.5  # Definitions this alike are shades of one sense.
 
 
@@ -93,10 +95,11 @@ class Readings:
         return np.asarray(close | (np.arange(len(kin)) == index))
 
     def chances(self, meanings: Floats, stems: Sequence[set[str]], pixels: Floats) -> Floats:
-        """Pictures by readings: the chance that each picture shows each."""
+        """Pictures by readings: the chance that each picture shows each.
+
+        What is left over is the chance of a sense that is not listed, such as Jaguar the car.
+        """
         count = len(self.all)
-        if count < 2:
-            return np.ones((len(meanings), count))
         texts = [self.described(index) for index in range(count)]
         shared = [[len(each & reading.signature) for reading in self.all] for each in stems]
         priors = np.array([reading.prior for reading in self.all])
@@ -104,10 +107,23 @@ class Readings:
             priors = np.minimum(priors, priors[self.hinted])
         logits = priors + MEANING * meanings @ meanings_of(texts, self.collection).T
         logits += SIGNATURE * np.sqrt(np.array(shared, float).reshape(-1, count))
-        if self.collection.sees and pixels.any():
+        if count > 1 and pixels.any() and self.collection.sees:
             seen = pixels @ sights_of(texts[:MOST_LOOKED_FOR]).T
             logits[:, :MOST_LOOKED_FOR] += PIXELS * (seen - seen.mean(axis=1, keepdims=True))
-        return softmax(logits)
+        word = meanings_of([self.query.word], self.collection)[0]
+        cosine = np.clip(meanings @ word, *UNLISTED_COSINE)
+        unlisted = np.where(meanings.any(axis=1), priors.max() + UNLISTED + MEANING * cosine, -99)
+        return softmax(np.column_stack([logits, unlisted]))[:, :-1]
+
+
+def sense_in_context(query: Query, context: str, collection: Collection) -> Reading:
+    """The sense that a few sentences use, for a word that WordNet has."""
+    readings = Readings.of(query, collection)
+    if len(readings.all) == 1:
+        return readings.all[0]
+    stems = [set(query.analyser.stems(context))]
+    chances = readings.chances(collection.encode([context]), stems, np.zeros((1, 1)))
+    return readings.all[int(chances.argmax())]
 
 
 def _are_kin(one: wordnet.Synset, other: wordnet.Synset) -> bool:
@@ -124,12 +140,16 @@ def _hinted(query: Query, readings: Sequence[Reading], collection: Collection) -
         return None
     stems = set(query.analyser.stems(query.hint))
     classes = {sense.id for sense in wordnet.senses(query.hint.lower())}
+    # A crane is no machine to WordNet, but both are devices.
+    parents = {id for sense in wordnet.senses(query.hint.lower())[:1] for id in sense.hypernyms}
     hint, both, word, *glosses = meanings_of(
         [query.hint, f"{query.hint} {query.word}", query.word, *(r.gloss for r in readings)],
         collection,
     )
     named = [
-        bool(stems & r.signature or (r.synset and classes & wordnet.ancestors(r.synset.id)))
+        bool(stems & r.signature)
+        or bool(r.synset and classes & wordnet.ancestors(r.synset.id))
+        or bool(r.synset and parents & wordnet.ancestors(r.synset.id, 2))
         for r in readings
     ]
     fit = np.array(glosses) @ unit(hint + both - word / 2) + HINT_SIGNATURE * np.array(named)

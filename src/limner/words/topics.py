@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from limner.arrays import Floats, Ints, top, unit
+from limner.arrays import Flags, Floats, Ints, top, unit
 from limner.language import wordnet
 from limner.library.entry import copies_among
 from limner.pictures.look import colour_moments
@@ -13,35 +13,38 @@ from limner.words.sampling import owners
 
 SHORT_LIST = 300
 VARIETY = 0.5  # How much chance a tile may give up for being unlike those before it.
+MOST_GIVEN_UP = 0.15  # The picture least like the rest is often the wrong one.
 # The shares of the likeness of two pictures that were not both looked at.
 WORDS, COLOURS, OWNER, OCCASION = 0.4, 0.2, 0.2, 0.2
+PIXELS = 4.8  # Pixels are better evidence of likeness, and count for more.
 
 
 def likeness(pool: Pool, rows: Ints) -> Floats:
-    """Between every two of these pictures, from about 0 to 1."""
+    """Between every two of these pictures; about 0 for unrelated ones."""
     entries = [pool.entries[row] for row in rows]
     meanings, pixels = pool.meanings[rows], pool.pixels[rows]
     moments = colour_moments([entry.look for entry in entries])
-    colours = unit(moments - moments.mean(axis=0)) * moments.any(axis=1)[:, None]
+    colours = unit(moments - moments.mean(axis=0)) * moments.any(axis=1, keepdims=True)
     owner = owners([entry.picture for entry in entries])
     day = np.array([entry.picture.taken[:10] or entry.picture.id for entry in entries])
     same_owner = owner[:, None] == owner
     told = WORDS * meanings @ meanings.T + COLOURS * colours @ colours.T
     told += same_owner * (OWNER + OCCASION * (day[:, None] == day))
-    seen = pixels.any(axis=1)
+    seen = np.asarray(pixels.any(axis=1))
     # The picture model finds any two photos about half alike.
-    return np.where(seen[:, None] & seen, 2 * pixels @ pixels.T - 1, told)
+    return np.where(seen[:, None] & seen, PIXELS * (pixels @ pixels.T - 0.5), told)
 
 
-def choose(chances: Floats, alike: Floats, copies: Floats, n: int) -> list[int]:
+def choose(chances: Floats, alike: Floats, copies: Flags, n: int) -> list[int]:
     """Greedily, the picture with the best chance less its likeness to any already chosen."""
     typical = alike @ chances / chances.sum()
     chosen = [int((chances + 0.3 * typical).argmax())]
-    nearest, free = alike[chosen[0]], ~copies[chosen[0]].astype(bool)
+    nearest, free = alike[chosen[0]], ~copies[chosen[0]]
     while len(chosen) < n and free.any():
-        best = int(np.where(free, chances - VARIETY * nearest, -np.inf).argmax())
+        sure = free & (chances >= chances[free].max() - MOST_GIVEN_UP)
+        best = int(np.where(sure, chances - VARIETY * nearest, -np.inf).argmax())
         chosen.append(best)
-        nearest, free = np.maximum(nearest, alike[best]), free & ~copies[best].astype(bool)
+        nearest, free = np.maximum(nearest, alike[best]), free & ~copies[best]
     return chosen
 
 

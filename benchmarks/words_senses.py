@@ -1,0 +1,25 @@
+"""What each hint shows, on a library that holds both senses. Read the captions to judge them.
+
+usage: words_senses.py [--library DIR]
+"""
+
+import argparse
+import os
+from pathlib import Path
+
+import limner
+
+ARCHIVE = Path(os.environ.get("LIMNER_DATA", "../shared/data")) / "articles/archive"
+HINTS = {"window": ["computer", "house"], "cell": ["plant", "prison"]}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--library", type=Path)
+    folder = parser.parse_args().library
+    library = limner.Library(folder, create=False) if folder else limner.Library.of(ARCHIVE)
+    for word, hints in HINTS.items():
+        for hint in hints:
+            collage = limner.explain(word, library, sense=hint)
+            print(f"{word} ({hint}): {collage.definition}")
+            for tile in collage.tiles:
+                print(f"    {tile.picture.caption[:70]} | {tile.picture.alt[:90]}")

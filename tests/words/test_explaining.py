@@ -1,0 +1,106 @@
+import pytest
+from samples import save_picture
+
+import limner
+from limner import LimnerError
+
+CRANES = {
+    "bird1.jpg": "A crane wades through the marsh, its long neck bent.",
+    "bird2.jpg": "Two cranes, tall birds with grey feathers, at their nest.",
+    "site1.jpg": "A crane lifts steel beams at a construction site.",
+    "site2.jpg": "Harbour cranes load heavy containers with their booms.",
+    "site3.jpg": "A tower crane hoists a load above the building.",
+}
+
+
+@pytest.fixture
+def library_of(captioned):
+    return lambda rows: limner.Library.of(captioned(rows), pixels=False)
+
+
+def names(collage):
+    return sorted(tile.picture.path.stem for tile in collage.tiles)
+
+
+@pytest.mark.parametrize("method", ["auto", "paper", "tags"])
+def test_every_method_shows_distinct_birds_the_same_each_time(example_library, method):
+    collage = limner.explain("bird", example_library, 5, method)
+    assert len({tile.picture.id for tile in collage.tiles}) == 5
+    assert all("bird" in t.picture.tags and 1 <= len(t.keywords) <= 4 for t in collage.tiles)
+    assert "feathers" in collage.definition
+    assert collage == limner.explain("bird", example_library, 5, method)
+
+
+def test_a_hint_gives_that_sense_alone(library_of):
+    library = library_of(CRANES)
+    birds = limner.explain("crane", library, sense="bird")
+    assert names(birds) == ["bird1", "bird2"]
+    assert names(limner.explain("crane (machine)", library)) == ["site1", "site2", "site3"]
+    other = limner.explain("crane", library, sense=birds.other_senses[0].number)
+    assert names(other) == ["site1", "site2", "site3"]
+
+
+def test_a_hint_may_name_a_sense_that_wordnet_lacks(library_of):
+    library = library_of(
+        {
+            "cat.jpg": "A jaguar, a spotted big cat, prowls the rainforest.",
+            "car.jpg": "A red Jaguar sports car parked on the road.",
+        }
+    )
+    assert names(limner.explain("jaguar", library, sense="car")) == ["car"]
+    assert names(limner.explain("jaguar", library, sense="animal")) == ["cat"]
+
+
+def test_plurals_synonyms_and_kinds_count_but_other_things_do_not(library_of):
+    tags = {"a": "dogs", "b": "poodle", "c": "hot dog, mustard", "d": "dogma", "e": "cat"}
+    tags |= {"f": "automobile", "g": "icecream, cone", "h": "ice, skating"}
+    library = library_of({f"{name}.jpg": {"tags": each} for name, each in tags.items()})
+    assert names(limner.explain("dog", library)) == ["a", "b"]
+    assert names(limner.explain("cars", library)) == ["f"]
+    assert names(limner.explain("ice cream", library)) == ["g"]
+
+
+def test_camera_tags_and_copies_are_not_shown(library_of, tmp_path):
+    for name, size in ("a", (480, 320)), ("b", (240, 160)):
+        save_picture(tmp_path / f"photos/{name}.jpg", seed=1, size=size)
+    row = {"tags": "zebra, nikon, d80, abigfave, savanna"}
+    collage = limner.explain("zebra", library_of({f"{name}.jpg": row for name in "abc"}))
+    assert [tile.keywords for tile in collage.tiles] == [("savanna",), ("savanna",)]
+
+
+def test_an_unknown_word_gets_suggestions_and_no_file(example_library, tmp_path):
+    collage = limner.explain("pengwin", example_library)
+    assert not collage.tiles
+    assert collage.suggestions[0] == "penguin"
+    with pytest.raises(LimnerError, match="Try penguin"):
+        collage.write(tmp_path / "out.png")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("method", ["auto", "paper", "tags"])
+def test_an_empty_library_and_a_stop_word_give_no_tiles(tmp_path, example_library, method):
+    assert limner.explain("bird", limner.Library(tmp_path), method=method).tiles == []
+    assert limner.explain("whom", example_library, method=method).tiles == []
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"word": " ?"}, {"word": "x" * 999}, {"n": 0}, {"n": 61}, {"method": "x"}, {"sense": 99}],
+)
+def test_bad_options_are_refused(example_library, options):
+    with pytest.raises(LimnerError):
+        limner.explain(**{"word": "bird", "library": example_library, **options})
+
+
+def test_the_command_writes_once_and_reports_missing_words(
+    command, example_library, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    library = "--library", example_library.directory
+    assert command("explain", "owl", *library).status == 0
+    assert "--overwrite" in command("explain", "owl", *library).err
+    (tmp_path / "list.txt").write_text("owl\ngiraffe\n")
+    assert "giraffe" in command("explain", "list.txt", *library).err
+    assert "nocturnal" in (tmp_path / "dictionary.html").read_text("utf-8")
+    assert command("explain", "giraffe", *library).status == 1
+    assert command("explain", "owl", "cat", "-o", "two.png", *library).status == 1
