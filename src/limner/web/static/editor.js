@@ -1,26 +1,12 @@
 // An open document: the bar of controls above it, and what Limner has to say about its plan.
 
 import {
-  busyButton,
-  checkbox,
-  count,
-  dialog,
-  failure,
-  field,
-  fill,
-  form,
-  h,
-  icon,
-  iconButton,
-  notes,
-  select,
-  toast,
-  waiting,
+  checkbox, count, failure, field, fill, form, h, icon, iconButton, notes, select, toast, waiting,
 } from "./dom.js";
+import { offerDownloads } from "./downloads.js";
 import { reader } from "./reader.js";
 
 const METHODS = { auto: "Meaning", paper: "The paper’s", keywords: "Keywords" };
-const FORMATS = { markdown: "Markdown", html: "HTML", docx: "Word", text: "Plain text" };
 const LEGEND =
   "The stronger the line beside a paragraph, the more it calls for a picture. " +
   "+ adds one. What you pin or edit stays when you ask for a new proposal.";
@@ -62,14 +48,20 @@ export function editor(draft, close) {
 
   /** A few clicks on the number's arrows make one proposal. */
   function soon() {
+    if (!controls.reportValidity()) return;
     turn = Symbol();
     clearTimeout(timer);
     timer = setTimeout(() => controls.requestSubmit(), 250);
   }
 
-  function travel(step) {
+  /** A proposal that is still on its way will be ignored. */
+  function abandon() {
     clearTimeout(timer);
     turn = null;
+  }
+
+  function travel(step) {
+    abandon();
     step();
     draw();
   }
@@ -139,34 +131,6 @@ export function editor(draft, close) {
   return {
     element: h("div.editor", bar, h("div.sheet", report, h("p.hint.legend", LEGEND), article)),
     onKey,
+    abandon,
   };
-}
-
-function offerDownloads(draft) {
-  const { format } = draft.document;
-  const choice = (title, advice, page) =>
-    busyButton(
-      "button.choice",
-      () => draft.download(page).finally(() => box.close()),
-      h("strong", title),
-      h("span.hint", advice),
-    );
-  const own =
-    format === "docx"
-      ? "Your own document, with the pictures and their credits in it."
-      : "Your own text, with a folder of its pictures, in a ZIP file.";
-  const wordless = draft.plan.placements.filter((each) => !(each.alt ?? each.picture.alt)).length;
-  const unknown = draft.plan.placements.filter((each) => !each.picture.licence.name).length;
-  const warnings = [
-    wordless > 0 && `Alt text is missing for ${count(wordless, "picture")}.`,
-    unknown > 0 && `The rights to ${count(unknown, "picture")} are unknown.`,
-  ];
-  const box = dialog(
-    "narrow",
-    "Download",
-    choice(FORMATS[format], own, false),
-    choice("One page", "A single HTML file that holds its pictures, to read, send or print.", true),
-    notes(warnings.filter(Boolean)),
-  );
-  box.querySelector(".choice").focus();
 }

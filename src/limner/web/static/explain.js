@@ -3,17 +3,7 @@
 import { download, post } from "./api.js";
 import { collageView, edited } from "./collage.js";
 import {
-  busyButton,
-  empty,
-  field,
-  fill,
-  focusOn,
-  form,
-  h,
-  icon,
-  keepingFocus,
-  loadInto,
-  select,
+  busyButton, empty, field, fill, focusOn, form, h, icon, keepingFocus, loadInto, select,
 } from "./dom.js";
 import { welcome } from "./sources.js";
 import { hasPictures, on, scope } from "./standing.js";

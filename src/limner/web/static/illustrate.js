@@ -56,6 +56,7 @@ export async function illustrateScreen(screen) {
     // Each tab has its own document; a new tab starts with the last.
     for (const storage of [sessionStorage, localStorage])
       storage.setItem("open", draft?.document.id ?? "");
+    open?.abandon();
     open = draft && editor(draft, () => show(null));
     fill(screen, open?.element ?? start);
     if (!draft) drawRecent();

@@ -1,16 +1,7 @@
 // The library's folders: adding one, the progress of indexing, and what was skipped.
 
 import {
-  busyButton,
-  checkbox,
-  count,
-  dialog,
-  failure,
-  field,
-  fill,
-  form,
-  h,
-  notes,
+  busyButton, checkbox, count, dialog, failure, field, fill, form, h, notes,
 } from "./dom.js";
 import { onlineControls } from "./scope.js";
 import { askStatus, isIndexing, status } from "./standing.js";

@@ -15,6 +15,12 @@ export const scope = { commercial: false, modifiable: false, min_size: 0, online
 export const hasPictures = () => status.pictures > 0 || scope.online.length > 0;
 export const isIndexing = () => status.job?.state === "running";
 
+/** For pictures that were chosen before the filters were. */
+export const passesFilters = ({ licence, width, height }) =>
+  (licence.commercial || !scope.commercial) &&
+  (licence.modifiable || !scope.modifiable) &&
+  Math.min(width, height) >= scope.min_size;
+
 export async function start() {
   await askStatus();
   const ready = status.services.filter((service) => service.ready);

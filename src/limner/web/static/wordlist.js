@@ -42,7 +42,7 @@ export async function wordList() {
       if (!turn) drawReport();
     };
     const again = (word, sense) =>
-      explain({ ...work.listed[index], word, hint: sense }).then(replace, (e) => toast(e.message));
+      explain({ ...(sense && work.listed[index]), word, hint: sense }).then(replace, (e) => toast(e.message));
     const view = collageView(work.collages[index], {
       key: `entry${index}`,
       replace,
