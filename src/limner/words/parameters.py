@@ -7,7 +7,7 @@ MERGE_KEYWORDS = 6
 PICTURES_A_CLUSTER = 20
 SHOWN_KEYWORDS = 4
 
-# Left open, and chosen on development data (docs/word-methods.md).
+# Left open, and set here.
 RELATED_TAGS = 20
 LEAST_BACKGROUND = 10  # A collection counts as at least this many times the candidates.
 CORRELATION_THRESHOLD = 1  # Th: a picture needs more related tags than this.
