@@ -18,7 +18,7 @@ test: .venv/.tests
 	$(BIN)/pytest -q
 
 benchmark: .venv/.tests
-	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/speed.py everything
 
 # Pins every development version. Needs uv.
 lock:

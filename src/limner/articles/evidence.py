@@ -24,7 +24,8 @@ class Evidence:
         return np.asarray(self.match.max(axis=0) + self.overall)
 
     def likeliest(self, n: int) -> "Evidence":
-        kept = np.lexsort(([entry.picture.id for entry in self.entries], -self.strength))[:n]
+        ids = np.array([entry.picture.id for entry in self.entries])
+        kept = np.lexsort((ids, -self.strength))[:n]
         return Evidence(
             [self.entries[i] for i in kept],
             {name: signal[:, kept] for name, signal in self.pairs.items()},

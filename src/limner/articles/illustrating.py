@@ -7,6 +7,7 @@ from pathlib import Path
 
 from limner.articles.article import Article
 from limner.articles.downloading import with_files
+from limner.articles.glossary import glossary_words
 from limner.articles.model import Model
 from limner.articles.plan import Alternative, Placement, Plan, digest_of
 from limner.articles.proposal import Choice, Proposal, Request, Taken
@@ -36,6 +37,7 @@ def illustrate(
     filters: Filters = NO_FILTERS,
     model: Model | PathLike | None = None,
     mmr_lambda: float = 0.5,
+    glossary: bool = False,
     keep: Sequence[Placement] = (),
     online: Online | Sequence[str] = (),
 ) -> Plan:
@@ -70,6 +72,9 @@ def illustrate(
         proposal = with_files(request, partial(propose, method=method), online.unfiltered)
     placements = [_placement(choice, document, request.taken) for choice in proposal.choices]
     notes += _language_notes(article, collection, method) + _shortfall_notes(request, placements)
+    explained = glossary_words(document, collection) if glossary else []
+    if glossary and not explained:
+        notes.append("No hard word of the text has a picture, so there is no glossary.")
     return Plan(
         document=document.path or Path(document.name),
         digest=digest_of(document),
@@ -77,6 +82,7 @@ def illustrate(
         placements=sorted([*keep, *placements], key=lambda placement: placement.paragraph),
         notes=notes,
         appeal=[round(value, 3) for value in proposal.appeal],
+        glossary=explained,
         phrases=phrases,
         notices=notices_for([*online.services, *(p.picture.service for p in (*keep, *placements))]),
         unfiltered=online.unfiltered,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from limner.articles.glossary import GlossaryWord, glossary_entries
 from limner.documents.model import Document, Figure
 from limner.documents.reading import read_document
 from limner.errors import DocumentError, LimnerError
@@ -59,6 +60,7 @@ class Plan:
     placements: list[Placement] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What the user should know.
     appeal: list[float] = field(default_factory=list)  # How much each paragraph calls for one.
+    glossary: list[GlossaryWord] = field(default_factory=list)
     phrases: list[str] = field(default_factory=list)  # All that was sent to online services.
     notices: list[str] = field(default_factory=list)  # What those services require to be shown.
     unfiltered: bool = False  # Whether an online picture may skip Limner's own filter.
@@ -106,6 +108,7 @@ class Plan:
             page=page,
             assets=None if assets is None else Path(assets),
             url_prefix=url_prefix,
+            glossary=glossary_entries(self.glossary) if self.glossary else (),
             overwrite=overwrite,
         )
         return path

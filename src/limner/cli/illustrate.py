@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-k", metavar="N", type=int, help="the most pictures (default: by length)")
     parser.add_argument("--fill", action="store_true", help="add weak matches too")
     parser.add_argument("--method", choices=["auto", "paper", "keywords"], default="auto")
+    parser.add_argument("--glossary", action="store_true", help="explain hard words with pictures")
     parser.add_argument("--model", metavar="FILE", type=Path, help="a file from `limner train`")
     parser.add_argument(
         "--lambda",
@@ -63,6 +64,7 @@ def run(arguments: Namespace) -> int:
                 arguments.fill,
                 filters=options.filters(arguments),
                 model=model,
+                glossary=arguments.glossary,
                 mmr_lambda=arguments.mmr_lambda,
                 online=online,
             )

@@ -71,6 +71,8 @@ def show(plan: limner.Plan, out: Path) -> None:
             if text:
                 whole = label == "credit" and placement.picture.service  # Its links come last.
                 say(f"    {label + ':':9}{text if whole else shorten(text, 160, placeholder='…')}")
+    if plan.glossary:
+        say(f"\n  Glossary: {', '.join(each.word for each in plan.glossary)}")
     if plan.phrases:
         log.info("Searched online for: %s.", "; ".join(plan.phrases))
     give_notices(plan.notices)

@@ -88,7 +88,8 @@ def word_coverage(collection: Collection, text: str, entries: Sequence[Entry]) -
 def pixel_scores(query: Floats, entries: Sequence[Entry], length: int = 1) -> Floats:
     """On the scale of `word_scores`, for a query of `length` words."""
     cosines = np.array([0 if entry.pixels is None else entry.pixels @ query for entry in entries])
-    return np.interp(cosines - _COSINE_PER_WORD * (np.clip(length, 1, 6) - 1), _COSINES, _SCORES)
+    cosines = cosines - _COSINE_PER_WORD * (np.clip(length, 1, 6) - 1)
+    return np.asarray(np.interp(cosines, _COSINES, _SCORES))
 
 
 def check_count(n: int) -> None:
