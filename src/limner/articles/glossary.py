@@ -98,4 +98,11 @@ def _is_hard_thing(term: str) -> bool:
         and sum(entry.uses) + entry.other_uses <= MOST_USES
         and any(sense.category in wordnet.THINGS for sense in wordnet.senses(term)[:2])
         and _hardness(term) >= LEAST_RARITY
+        and not _is_comparative(term)
     )
+
+
+def _is_comparative(term: str) -> bool:
+    """WordNet has "lighter" only as a noun."""
+    bases = (term[:-2], term[:-1]) if term.endswith("er") else ()
+    return any(wordnet.look_up(base).other_uses > MOST_USES for base in bases)

@@ -42,7 +42,8 @@ class Query:
         if len(parts) > 1 and parts[0] in ("a", "an", "the"):
             parts = parts[1:]
         spellings = [fold(self.word.lower()).replace("’", "'"), *(gap.join(parts) for gap in " -")]
-        return next(filter(wordnet.lemmas, [*spellings, "".join(parts)]), " ".join(parts))
+        spellings += ["".join(parts), " ".join(map(wordnet.lemma, parts))]  # "Birds of prey".
+        return next(filter(wordnet.lemmas, spellings), " ".join(parts))
 
     @cached_property
     def senses(self) -> list[wordnet.Synset]:
