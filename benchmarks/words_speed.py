@@ -36,7 +36,15 @@ from limner.words.saliency import hyponyms_within, kinds_and_parts
 WORD = "scene"
 
 
-def plain(collection):
+def moments_of(path):
+    image = np.asarray(Image.open(path).convert("YCbCr").resize((48, 48)), float) / 255
+    cells = image.reshape(3, 16, 3, 16, 3).transpose(0, 2, 4, 1, 3).reshape(27, -1)
+    centred = cells - cells.mean(axis=1, keepdims=True)
+    return np.hstack([cells.mean(axis=1), cells.std(axis=1), np.cbrt((centred**3).mean(axis=1))])
+
+
+def plain(collection, indexed):
+    """`indexed` lends it the colour moments from Limner's catalog."""
     entries = collection.entries(*collection.by_terms([{WORD: 1.0}], 1000))
     pictures, moments = [e.picture for e in entries], colour_moments([e.look for e in entries])
     stem = analyser("en", "porter").stem
@@ -50,6 +58,8 @@ def plain(collection):
     saliency *= (1 + kinds) * (1 + related) / (1 + hyponyms_within(terms))
     best = np.argsort(-saliency)[:100]
     vectors, moments = table[kept][:, best].toarray() * saliency[best] + 1e-9, moments[kept]
+    if not indexed:
+        moments = np.array([moments_of(pictures[n].path) for n in kept])
     labels = fcluster(linkage(vectors, "average", "cosine"), 0.8)
     topics = []
     for rows in (np.flatnonzero(labels == label) for label in np.unique(labels)):
@@ -98,7 +108,7 @@ def timed(name, work):
         work()
         runs.append((time.perf_counter() - wall, time.process_time() - cpu))
     wall, cpu = (1000 * median(each) for each in zip(*runs[1:], strict=True))
-    print(f"{name:8}{wall:6.0f} ms, {cpu:.0f} ms of CPU")
+    print(f"{name:36}{wall:6.0f} ms, {cpu:.0f} ms of CPU")
 
 
 if __name__ == "__main__":
@@ -108,6 +118,7 @@ if __name__ == "__main__":
     library = limner.Library(where, create=False) if where else limner.Library.of(DATA / "library")
     with tempfile.TemporaryDirectory() as folder:
         collection = candidates(library, Path(folder))
-        timed("plain", lambda: plain(collection))
+        timed("plain", lambda: plain(collection, indexed=False))
+        timed("plain, with Limner's colour moments", lambda: plain(collection, indexed=True))
         for method in "paper", "auto":
             timed(method, lambda m=method: explain_in(WORD, collection, 10, m).to_bytes(".jpg"))

@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from limner.articles.proposal import Choice, Proposal, Request
 from limner.errors import PictureError
 from limner.library.entry import copies_among
@@ -30,8 +28,7 @@ def with_files(
         choices, lost = _fetch(proposal.choices, request, unfiltered)
         if not lost or time.monotonic() - started > PATIENCE:
             break
-        shelves = (s.keeping(~np.isin(s.segment.ids, lost)) for s in request.collection.shelves)
-        request.collection = replace(request.collection, shelves=tuple(shelves))
+        request.collection = request.collection.without(lost)
     for choice in choices:
         request.taken.add(choice.paragraph, choice.options[0].entry)
     return proposal._replace(choices=choices)

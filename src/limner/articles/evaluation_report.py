@@ -25,11 +25,15 @@ _COLOURS = ("#1f6f78", "#d9a441", "#9a9a94")
 
 def report(evaluation: Evaluation) -> str:
     source = (Path(__file__).parent / "evaluation.html").read_text(encoding="utf-8")
-    return Environment(autoescape=True).from_string(source).render(
-        evaluation=evaluation,
-        study=evaluation.regression,
-        plots=list(_plots(evaluation)),
-        examples=list(_examples(evaluation)),
+    return (
+        Environment(autoescape=True)
+        .from_string(source)
+        .render(
+            evaluation=evaluation,
+            study=evaluation.regression,
+            plots=list(_plots(evaluation)),
+            examples=list(_examples(evaluation)),
+        )
     )
 
 
@@ -85,7 +89,11 @@ def _examples(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
                 place,
                 paragraphs[place],
                 [
-                    [_card(evaluation, each, each.id in theirs) for at, each in column if at == place]
+                    [
+                        _card(evaluation, each, each.id in theirs)
+                        for at, each in column
+                        if at == place
+                    ]
                     for column in columns.values()
                 ],
             )

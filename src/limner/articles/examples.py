@@ -48,12 +48,16 @@ class Example:
         """The paper's n_ij: for the citing sentence, else the one nearest to the caption."""
         article, counts = self.article, np.zeros(len(self.article.quotes))
         for placed in self.placements:
-            citing = [n for n, s in enumerate(article.quotes) if placed.sentence and placed.sentence in s]
+            citing = [
+                n for n, s in enumerate(article.quotes) if placed.sentence and placed.sentence in s
+            ]
             near = range(*article.starts[max(placed.paragraph, 1) - 1 :][:2])
             counts[
                 min(citing, key=lambda n: abs(n - near[0]))
                 if citing
-                else max(near, key=lambda n: _overlap(article.sentences[n], placed.picture, article))
+                else max(
+                    near, key=lambda n: _overlap(article.sentences[n], placed.picture, article)
+                )
             ] += 1
         return counts
 

@@ -13,11 +13,11 @@ from limner.articles.plan import Alternative, Placement, Plan, digest_of
 from limner.articles.proposal import Choice, Proposal, Request, Taken
 from limner.documents.model import Document
 from limner.documents.reading import read_document
-from limner.errors import LibraryError, LimnerError
+from limner.errors import LimnerError
 from limner.files import PathLike
 from limner.library.collection import Collection
 from limner.library.filters import NO_FILTERS, Filters
-from limner.library.library import Library
+from limner.library.library import Library, local_pictures
 from limner.progress import count
 from limner.sources.online.options import Online, notices_for
 
@@ -52,7 +52,7 @@ def illustrate(
     if not isinstance(model, Model):
         model = Model() if model is None else Model.load(model)
     article, online = Article.of(document), Online.of(online)
-    collection = _local_pictures(library, filters, online, article.language)
+    collection = local_pictures(library, filters, online, article.language)
     wanted, notes = _wanted(document, k, len(keep))
     phrases: list[str] = []
     if online.services:
@@ -86,23 +86,6 @@ def illustrate(
         phrases=phrases,
         notices=notices_for([*online.services, *(p.picture.service for p in (*keep, *placements))]),
         unfiltered=online.unfiltered,
-    )
-
-
-def _local_pictures(
-    library: Library | None, filters: Filters, online: Online, language: str
-) -> Collection:
-    if library is not None and len(library):
-        collection = library.collection(filters)
-        if not collection.size and not online.services:
-            raise LibraryError("The filters rule out every picture in the library.")
-        return collection
-    if online.services:
-        return Collection(language=language, text_model=online.text_model)
-    if library is None:
-        raise LibraryError("Give a library, or name an online source: online=['openverse'].")
-    raise LibraryError(
-        "The library is empty. Add pictures with `limner index FOLDER`, or use --online openverse."
     )
 
 

@@ -10,7 +10,7 @@ from limner.articles import fitting, paper
 from limner.articles.auto import evidence_for
 from limner.articles.examples import Example
 from limner.articles.features import Table, features
-from limner.articles.model import Ranker, Regression
+from limner.articles.model import Network, Ranker, Regression
 from limner.articles.tfidf import Space
 from limner.library.collection import Collection
 
@@ -59,13 +59,16 @@ def fit_ranker(lessons: Sequence[Lesson], prior: Ranker | None = None) -> Ranker
             fitting.fitted(prior.choice, choice, used, PULL_TO_PRIOR),
             fitting.fitted(prior.place, place, stood, PULL_TO_PRIOR),
         )
-    fit = _stacked([lesson.fit for lesson in lessons])
-    return Ranker(
-        *(
-            fitting.fitted(fitting.untrained(table, HIDDEN), table, loss, PULL)
-            for table, loss in ((fit, used), (choice, used), (place, stood))
-        )
-    )
+    return Ranker(fit_confidence(lessons), _from_nothing(choice, used), _from_nothing(place, stood))
+
+
+def fit_confidence(lessons: Sequence[Lesson]) -> Network:
+    used = fitting.yes_or_no(np.concatenate([lesson.used for lesson in lessons]))
+    return _from_nothing(_stacked([lesson.fit for lesson in lessons]), used)
+
+
+def _from_nothing(table: Table, loss: fitting.Loss) -> Network:
+    return fitting.fitted(fitting.untrained(table, HIDDEN), table, loss, PULL)
 
 
 def _stacked(tables: list[Table]) -> Table:

@@ -81,7 +81,9 @@ def t_tests(features: Floats, targets: Floats) -> dict[str, Coefficient]:
     freedom = max(len(x) - x.shape[1], 1)
     errors = np.sqrt(np.square(targets - x @ values).sum() / freedom * inverse.diagonal().clip(0))
     chances = 2 * stats.t.sf(np.abs(values) / np.maximum(errors, 1e-12), freedom)
-    return {name: Coefficient(float(values[n]), float(chances[n])) for n, name in enumerate(FEATURES)}
+    return {
+        name: Coefficient(float(values[n]), float(chances[n])) for n, name in enumerate(FEATURES)
+    }
 
 
 def rank_correlations(articles: Sequence[tuple[Floats, Floats]]) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import limner
 from limner.cli import options
+from limner.cli.output import give_notices
 from limner.cli.terminal import say, say_json, where
 from limner.files import refuse_existing
 from limner.progress import count, log
@@ -31,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_json(parser, "print JSON; a file is then written only with -o")
     options.add_overwrite(parser)
     options.add_library(parser)
+    options.add_online(parser)
     options.add_filters(parser)
 
 
@@ -65,11 +67,12 @@ def run(arguments: Namespace) -> int:
 
     book = limner.explain_all(
         listed,
-        options.open_library(arguments),
+        options.optional_library(arguments),
         n,
         arguments.method,
         title=arguments.title or dictionary.Dictionary.title,
         filters=options.filters(arguments),
+        online=options.online(arguments),
     )
     result = book if many else book.collages[0]
     if out and book.found:
@@ -90,6 +93,7 @@ def run(arguments: Namespace) -> int:
     for each in book.collages:
         for note in each.notes if not many or not each.tiles else ():
             log.warning("%s", note)
+    give_notices([notice for each in book.collages for notice in each.notices])
     return int(not book.found)
 
 

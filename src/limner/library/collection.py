@@ -1,7 +1,7 @@
 """The pictures that one job may choose from, and the first stage of every ranking."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from limner.library.postings import term_keys
 from limner.library.segments import Segment
 from limner.progress import log
 
+RECENT = 5_000  # Entries kept in memory, about 40 MB.
 QUERY_TERMS = 24  # The weightiest; the rest would rarely change a short list.
 
 
@@ -49,6 +50,7 @@ class Collection:
     shelves: tuple[Shelf, ...] = ()
     language: str = "en"
     text_model: str = "english"
+    recent: dict[int, Entry] = field(default_factory=dict, repr=False)  # Read lately, by id.
 
     @cached_property
     def size(self) -> int:
@@ -113,6 +115,9 @@ class Collection:
         shelves = (shelf.keeping(np.isin(shelf.segment.ids, wanted)) for shelf in self.shelves)
         return replace(self, shelves=tuple(shelves))
 
+    def without(self, ids: Iterable[int]) -> "Collection":
+        return self.only(np.setdiff1d(self.ids, np.fromiter(ids, np.int64)))
+
     def frequency(self, terms: Sequence[str]) -> Floats:
         """How many pictures have each term."""
         keys = term_keys(terms)
@@ -156,9 +161,11 @@ class Collection:
     def entries(self, *id_lists: Iterable[int]) -> list[Entry]:
         """In the order given, each once."""
         wanted = list({int(id): None for ids in id_lists for id in ids})
-        found = {
-            int(entry.picture.id, 16): entry
-            for catalog in {shelf.catalog: None for shelf in self.shelves}
-            for entry in catalog.entries(catalog.get(wanted))
-        }
+        found = {id: entry for id in wanted if (entry := self.recent.get(id))}
+        if missing := [id for id in wanted if id not in found]:
+            for catalog in {shelf.catalog: None for shelf in self.shelves}:
+                found |= {int(e.picture.id, 16): e for e in catalog.entries(catalog.get(missing))}
+            if len(self.recent) + len(missing) > RECENT:
+                self.recent.clear()
+            self.recent.update(found if len(found) <= RECENT else {})
         return [found[id] for id in wanted if id in found]

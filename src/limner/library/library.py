@@ -225,6 +225,24 @@ class Library:
         )
 
 
+def local_pictures(
+    library: Library | None, filters: Filters, online: Online, language: str = "en"
+) -> Collection:
+    """What a job starts from. Only with an online source may that be nothing."""
+    if library is not None and len(library):
+        collection = library.collection(filters)
+        if not collection.size and not online.services:
+            raise LibraryError("The filters rule out every picture in the library.")
+        return collection
+    if online.services:
+        return Collection(language=language, text_model=online.text_model)
+    if library is None:
+        raise LibraryError("Give a library, or name an online source: online=['openverse'].")
+    raise LibraryError(
+        "The library is empty. Add pictures with `limner index FOLDER`, or use --online openverse."
+    )
+
+
 def _resolved(path: PathLike) -> Path:
     try:
         return Path(os.path.realpath(Path(path).expanduser()))

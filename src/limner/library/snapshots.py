@@ -6,6 +6,7 @@ import numpy as np
 
 from limner.library.catalog import Catalog
 from limner.library.collection import Collection, Shelf
+from limner.library.entry import Entry
 from limner.library.filters import Filters
 from limner.library.segments import Segment, segment_folder
 
@@ -18,6 +19,7 @@ class Snapshots:
         self._lock = Lock()
         self._state: object = None
         self._collections: dict[Filters, Collection] = {}
+        self._recent: dict[int, Entry] = {}
         self._sealed: dict[str, Segment] = {}
         self._loose: list[Segment] = []  # Built in memory from rows that are not yet sealed.
 
@@ -26,7 +28,7 @@ class Snapshots:
             state = self._catalog.state()
             if state != self._state or len(self._collections) > 16:
                 self._refresh()
-                self._state, self._collections = state, {}
+                self._state, self._collections, self._recent = state, {}, {}
             if filters not in self._collections:
                 self._collections[filters] = self._collect(filters)
             return self._collections[filters]
@@ -59,4 +61,6 @@ class Snapshots:
             Shelf(catalog, segment).keeping(~np.isin(segment.revisions, gone))
             for segment in (*self._sealed.values(), *self._loose)
         )
-        return Collection(shelves, catalog.setting("language", "en"), catalog.text_model)
+        return Collection(
+            shelves, catalog.setting("language", "en"), catalog.text_model, self._recent
+        )

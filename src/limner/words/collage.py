@@ -43,6 +43,8 @@ class Collage:
     method: str = "auto"
     suggestions: list[str] = field(default_factory=list)  # Near words, when there are no tiles.
     notes: list[str] = field(default_factory=list)  # What the user should know.
+    phrases: list[str] = field(default_factory=list)  # All that was sent to online services.
+    notices: list[str] = field(default_factory=list)  # What those services require to be shown.
     format: int = FORMAT
 
     def __post_init__(self) -> None:

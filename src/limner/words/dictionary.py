@@ -1,19 +1,20 @@
 """Many words at once: a picture dictionary to print, or a deck of flashcards."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from limner.errors import LimnerError
+from limner.errors import LimnerError, SourceError
 from limner.files import PathLike, refuse_existing, write_bytes
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import Library
 from limner.progress import progress
+from limner.sources.online.options import Online
 from limner.storage import to_json
 from limner.words.collage import Collage, checked_suffix
 from limner.words.deck import TITLE, deck
-from limner.words.explaining import check_options, explain_in
+from limner.words.explaining import check_options, explain
 from limner.words.wordlist import ListedWord, distinct
 
 SUFFIXES = (".html", ".htm", ".apkg", ".json")
@@ -60,20 +61,28 @@ class Dictionary:
 
 def explain_all(
     words: Iterable[str | ListedWord],
-    library: Library,
+    library: Library | None = None,
     n: int = TILES,
     method: str = "auto",
     *,
     title: str = TITLE,
     filters: Filters = NO_FILTERS,
+    online: Online | Sequence[str] = (),
 ) -> Dictionary:
     """A collage of up to `n` pictures for each word. A word may bring a hint: "crane (bird)"."""
     listed = distinct([words] if isinstance(words, str) else words)
     check_options(n, method, any(each.hint for each in listed))
-    collection, collages = library.collection(filters), []
+    collages: list[Collage] = []
     with progress("Explaining", len(listed), "word") as advance:
         for each in listed:
-            collage = explain_in(each.word, collection, n, method, sense=each.hint)
+            try:
+                collage = explain(
+                    each.word, library, n, method, sense=each.hint, filters=filters, online=online
+                )
+            except SourceError as problem:  # A spent quota must not lose the words before it.
+                if not collages:
+                    raise
+                collage = Collage(each.word, notes=[str(problem)])
             collage.definition = each.definition or collage.definition
             collages.append(collage)
             advance(1)

@@ -1,36 +1,60 @@
 """A word and some pictures to a Collage."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from limner.errors import LimnerError
 from limner.library.collection import Collection
 from limner.library.filters import NO_FILTERS, Filters
-from limner.library.library import Library
+from limner.library.library import Library, local_pictures
 from limner.progress import count
+from limner.sources.online.options import Online
 from limner.words.auto import auto_collage
 from limner.words.collage import MOST_TILES, Collage
+from limner.words.downloading import with_files
 from limner.words.paper import paper_tiles
 from limner.words.query import Query
 from limner.words.senses import wordnet_readings
 from limner.words.suggestions import near_words
 
 METHODS = ("auto", "paper", "tags")
+CANDIDATES_PER_TILE = 6  # From an online service, whose requests are few.
 
 
 def explain(
     word: str,
-    library: Library,
+    library: Library | None = None,
     n: int = 10,
     method: str = "auto",
     *,
     sense: str | int | None = None,
     filters: Filters = NO_FILTERS,
+    online: Online | Sequence[str] = (),
 ) -> Collage:
     """Up to `n` pictures that show what a word means. It has no tiles if none does.
 
     `sense` is a hint such as "bird" for "crane", or the number of one of `other_senses`.
+    The services in `online` are sent the word and its hint; `library` may then be None.
     """
-    return explain_in(word, library.collection(filters), n, method, sense=sense)
+    online = Online.of(online)
+    collection = local_pictures(library, filters, online)
+    query = Query.parse(word, sense, collection.language)
+    check_options(n, method, bool(query.hint))
+    related: list[str] = []
+    pool = None
+    if online.services:
+        from limner.library.pool import FLICKR_ON_A_PAGE, Pool
+
+        pool = Pool(online, collection, filters)
+        n = min(n, FLICKR_ON_A_PAGE) if "flickr" in online.services else n
+        if query.hint and not query.hint.isdigit():
+            pool.add(f"{query.word} {query.hint}")
+        collection, _, related = pool.gather(query.word, CANDIDATES_PER_TILE * n, 4 * n)
+    make = partial(explain_in, word, n=n, method=method, sense=sense, related=related)
+    collage = with_files(make, collection, online)
+    if pool:
+        collage.phrases, collage.notes = pool.phrases, collage.notes + pool.notes
+    return collage
 
 
 def check_options(n: int, method: str, hinted: bool = False) -> None:

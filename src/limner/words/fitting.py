@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 
 from limner.arrays import Floats
 from limner.errors import PictureError
+from limner.library.fetching import fetched
 from limner.parallel import in_threads
 from limner.pictures.decoding import decode, read_file
 from limner.pictures.record import Picture
@@ -31,18 +32,11 @@ class Fitted:
     light: bool  # A drawing on a pale ground.
 
 
-def with_file(picture: Picture) -> Picture:
-    """The picture with a file to read. Every tile's pixels are reached through here."""
-    if picture.path is None:
-        raise PictureError(f"{picture.url or 'The picture'} has not been fetched.")
-    return picture
-
-
 def fit_all(
     pictures: Sequence[Picture], width: int, label_height: int = 0
 ) -> tuple[Layout, list[Fitted]]:
     """Drawings leave `label_height` clear at their foot."""
-    pictures = list(map(with_file, pictures))
+    pictures = list(map(fetched, pictures))
     layout = lay_out(pictures, width + GUTTER)
     boxes = [
         Box(box.x, box.y, max(box.width - GUTTER, 1), max(box.height - GUTTER, 1))

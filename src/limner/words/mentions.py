@@ -60,6 +60,7 @@ class Mentions:
         self._starts = {name[0] for name in self._worth if name}
         self._longest = max(map(len, self._worth))
         self._parts = set(phrase(" ".join(query.analyser.content_words(query.word)), language))
+        self._word = query.word
         self._is_stop_word = not query.stems
         self._in = cache(self._in_text)
 
@@ -68,6 +69,8 @@ class Mentions:
         return np.array([self._of(picture) for picture in pictures], float)
 
     def _of(self, picture: Picture) -> float:
+        if self._word in picture.tags:
+            return TAG
         if self._is_stop_word:  # "Can" names a thing only as a whole tag.
             return TAG * any(phrase(tag, self._language) in self._worth for tag in picture.tags)
         best = TAG * max(map(self._in, picture.tags), default=0)

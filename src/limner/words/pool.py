@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from limner.arrays import Floats, Ints, unit
 from limner.encoders.text import WIDTH
-from limner.library.collection import Collection
+from limner.language.terms import Analyser
+from limner.library.collection import RECENT, Collection
 from limner.library.entry import Entry, pixel_matrix
 from limner.pictures.record import Picture
 from limner.words import parameters, sampling
@@ -81,5 +82,11 @@ class Pool:
         return self.keywords.in_collection(self.collection)
 
     @cached_property
-    def stems(self) -> list[set[str]]:
-        return [set(self.query.analyser.stems(e.text[:LONGEST_TEXT])) for e in self.entries]
+    def stems(self) -> list[frozenset[str]]:
+        return [_stems(e.text[:LONGEST_TEXT], self.query.analyser) for e in self.entries]
+
+
+@lru_cache(RECENT)
+def _stems(text: str, analyser: Analyser) -> frozenset[str]:
+    """The words of a list share many candidates."""
+    return frozenset(analyser.stems(text))

@@ -94,7 +94,7 @@ class Readings:
         close = (vectors @ vectors[index] >= SAME_SENSE) | np.array(kin)
         return np.asarray(close | (np.arange(len(kin)) == index))
 
-    def chances(self, meanings: Floats, stems: Sequence[set[str]], pixels: Floats) -> Floats:
+    def chances(self, meanings: Floats, stems: Sequence[frozenset[str]], pixels: Floats) -> Floats:
         """Pictures by readings: the chance that each picture shows each.
 
         What is left over is the chance of a sense that is not listed, such as Jaguar the car.
