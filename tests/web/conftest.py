@@ -63,7 +63,7 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, serve):  # Asks for `serve` so as to be closed before the servers are.
     """Fails its test on a console error, or on a request that is not for the server."""
     context = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE)

@@ -184,6 +184,8 @@ def test_dropping_a_document_and_dragging_a_picture(page, api):
     expect(page.get_by_role("alert")).to_contain_text("unsupported type")
     allow_failed_requests(page)
     drop("Nothing much happened that day.\n\nChelsea, a tabby cat, looked at us.", "day.txt")
+    expect(page.locator(".weighed")).to_have_count(2)
+    propose(page, lambda: page.get_by_label("Weak matches").check())
     picture = page.locator(".placed figure img.loaded")
     expect(picture).to_be_visible()
     assert plan_of(page)[0][0] == 2
@@ -283,6 +285,8 @@ def test_explaining_from_an_online_source(page, serve, site):
     expect(page.locator(".tile img.loaded").first).to_be_visible()
     with Image.open(saved(page, button(page, "JPEG"))) as poster:
         assert poster.format == "JPEG"
+    assert "via Openverse" in saved(page, button(page, "Page")).read_text()
+    expect(page.locator(".collage .notes")).to_contain_text("not endorsed")
 
 
 @pytest.fixture

@@ -1,12 +1,13 @@
 """Explaining words. A collage travels with ids in place of pictures."""
 
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Literal
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from limner.language.terms import words
-from limner.sources.online.options import notices_for
+from limner.library.fetching import fetched
 from limner.web.asking import Asked, Line, PictureId, Scope, Words
 from limner.web.desk import Desk, TheDesk, for_client
 from limner.web.showing import FILE, ShownPicture, attachment, shown
@@ -96,9 +97,14 @@ class ShownCollage(Mosaic):
 def collage(asked: Explain, desk: TheDesk) -> ShownCollage:
     """Explain a word. There are no tiles if no picture shows it."""
     library, filters, online = desk.terms(asked.scope)
-    where: dict[str, Any] = {"library": library} | ({"online": online} if online.services else {})
     made = explain(
-        asked.word, n=asked.n, method=asked.method, sense=asked.sense, filters=filters, **where
+        asked.word,
+        library,
+        asked.n,
+        asked.method,
+        sense=asked.sense,
+        filters=filters,
+        online=online,
     )
     for tile in made.tiles:
         desk.introduce([tile.picture, *tile.others])
@@ -112,7 +118,7 @@ def collage(asked: Explain, desk: TheDesk) -> ShownCollage:
         layout=made.layout,
         suggestions=made.suggestions,
         notes=for_client(made.notes),
-        notices=notices_for([*online.services, *(tile.picture.service for tile in made.tiles)]),
+        notices=made.notices,
     )
 
 
@@ -127,7 +133,7 @@ def swap(asked: Swap, desk: TheDesk) -> Mosaic:
 @router.post("/collages/download", response_class=Response, responses=FILE)
 def download_collage(asked: SaveCollage, desk: TheDesk) -> Response:
     """A collage as a page, a picture or an Anki deck."""
-    data = _collage(asked.collage, desk).to_bytes(asked.format)
+    data = _exportable(asked.collage, desk).to_bytes(asked.format)
     return attachment(_file_name(asked.collage.word, asked.format), data)
 
 
@@ -140,7 +146,7 @@ def wordlist(asked: WordList) -> list[ListedWord]:
 @router.post("/dictionaries/download", response_class=Response, responses=FILE)
 def download_dictionary(asked: SaveDictionary, desk: TheDesk) -> Response:
     """Several collages as a picture dictionary or an Anki deck."""
-    collages = [_collage(each, desk) for each in asked.collages]
+    collages = [_exportable(each, desk) for each in asked.collages]
     book = Dictionary(collages, asked.title.strip() or Dictionary.title)
     return attachment(_file_name(book.title, asked.format), book.to_bytes(asked.format))
 
@@ -156,6 +162,13 @@ def _collage(edited: EditedCollage, desk: Desk) -> Collage:
     ]
     sense = Sense(**edited.sense.model_dump()) if edited.sense else None
     return Collage(edited.word, edited.definition, tiles, sense, hint=edited.hint)
+
+
+def _exportable(edited: EditedCollage, desk: Desk) -> Collage:
+    """Online pictures are fetched here, where the server's terms are known."""
+    made, unfiltered = _collage(edited, desk), desk.online.unfiltered
+    made.tiles = [replace(t, picture=fetched(t.picture, unfiltered=unfiltered)) for t in made.tiles]
+    return made
 
 
 def _tiles(made: Collage) -> list[ShownTile]:
