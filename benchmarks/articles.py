@@ -14,7 +14,7 @@ from article_data import ARTICLES, DATA, archive, examples, ids_of, is_captioned
 from timing import parts
 
 import limner
-from limner.articles import auto, lessons
+from limner.articles import lessons
 from limner.articles.agreement import Agreement, agreement, illustrate_again
 from limner.articles.model import Model
 from limner.articles.regression_study import study
@@ -149,9 +149,7 @@ def sources():
 
 
 def features():
-    """Fitted on the whole archive alone, and without the cross-encoder, to spare time."""
-    auto.WORTHWHILE_FROM = 10**9
-    print(f"{'shipped, less the cross-encoder':40}", scored(archive()))
+    """Fitted on the whole archive alone, to spare time."""
 
     def without(table, words):
         kept = [n for n, name in enumerate(table.names) if not any(w in name for w in words)]

@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -90,6 +91,12 @@ def measure(library, article):
         "illustrate": lambda: limner.illustrate(article, library),
         "explain": lambda: limner.explain("telescope", library),
     }
+
+    def unremembered(job):
+        collection.recent.clear()
+        job()
+
+    jobs = {name: partial(unremembered, job) for name, job in jobs.items()}
     warm = ", ".join(f"{name} {seconds(job, 7) * 1000:.0f} ms" for name, job in jobs.items())
     print(
         f"{size:,}: {disk:.0f} MB on disk; cold {cold.seconds:.2f} s, {cold.megabytes:.0f} MB; {warm}"

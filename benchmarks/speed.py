@@ -4,6 +4,8 @@ usage: speed.py [features] [peers] [everything]
 """
 
 import json
+import subprocess
+import sys
 import tempfile
 from collections import Counter
 from itertools import islice
@@ -13,6 +15,7 @@ import numpy as np
 from article_data import ARTICLES, archive
 from timing import LIMNER, parts, peer, run, seconds
 
+import limner
 from limner.documents.reading import read_document
 from limner.language import wordnet
 from limner.language.terms import analyser

@@ -89,6 +89,19 @@ def lessons_by_article(kind):
     }
 
 
+def with_confidence(ranker, taught):
+    """Confidence also learns from small libraries whose other pictures may be on the subject."""
+    chosen, near = tuple(taught), []
+    for example in chosen:
+        rng = random.Random(f"{example.document.name}, near")
+        others = sorted(set(pools(chosen, "")[0]) - set(ids_of([example])))
+        for name in "whole", rng.choice(["whole", "alt"]), rng.choice(["short", "tags"]):
+            collection = small(variant(name).collection(), example, others, rng)
+            near += lessons.lessons_from(example, collection)
+    everything = [lesson for some in taught.values() for lesson in some] + near
+    return replace(ranker, fit=lessons.fit_confidence(everything))
+
+
 def ranker(taught, leave_out=None):
     kept = [
         each for example, some in taught.items() if source_of(example) != leave_out for each in some
@@ -106,8 +119,9 @@ def regression():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-o", "--output", default=SHIPPED)
+    words, pixels = lessons_by_article("words"), lessons_by_article("pixels")
     model = Model(
-        rankers={kind: ranker(lessons_by_article(kind)) for kind in ("words", "pixels")},
+        rankers={"words": with_confidence(ranker(words), words), "pixels": ranker(pixels)},
         regression=regression(),
         trained_on="806 articles from OpenStax (CC BY), the 18F blog (CC0) and "
         "The Wonder Book of Knowledge (public domain)",

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from limner.library.filters import Filters
     from limner.library.library import Library
     from limner.pictures.record import Picture
+    from limner.sources.online.options import Online
     from limner.words.collage import Collage
     from limner.words.dictionary import Dictionary, explain_all
     from limner.words.explaining import explain
-    from limner.sources.online.options import Online
 
 __version__ = "0.1.0"
 __all__ = [

@@ -8,21 +8,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from limner.arrays import Floats, Ints, sigmoid, softmax, top
-from limner.articles.article import Article, without_pointers
+from limner.articles.article import Article
 from limner.articles.evidence import Evidence
 from limner.articles.features import features
 from limner.articles.pixel_evidence import pixel_evidence
 from limner.articles.proposal import WEAK, Choice, Option, Proposal, Request
 from limner.articles.word_evidence import word_evidence
-from limner.encoders.reranker import WORTHWHILE_FROM, reranker
 from limner.library.collection import Collection
 
 SHORT_LIST = 40
 NEIGHBOURLY = 0.5  # A place gains this share of its neighbours' chances.
 SHARED_PLACE, NEXT_PLACE = 0.4, 0.85  # What a place is worth for each picture in it, and beside it.
 PLACE_WEIGHT = 0.7
+# Pixels are weaker evidence than captions, so by chance alone captioned pictures crowd out others.
+UNCAPTIONED = 3.5
 PLAINLY_WORSE = 0.8
-READ_PICTURES, READ_PLACES, READ_WEIGHT = 10, 3, 0.12
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,37 +54,15 @@ def score(request: Request, window: Article, kind: str, evidence: Evidence) -> S
     logits -= 2 * np.maximum(behind - PLAINLY_WORSE, 0)
     if window.paragraphs[0].number > 1:
         logits[0] = -np.inf
-    if kind == "words":
-        read_closely(request, window, evidence, choice, logits)
     where = softmax(logits, axis=0)
     padded = np.pad(where, ((1, 1), (0, 0)))
     near = where + np.minimum(NEIGHBOURLY * (padded[:-2] + padded[2:]), 2 * where)
     worth = sigmoid(choice) * near**PLACE_WEIGHT
+    if kind == "pixels":
+        worth *= [1 if entry.picture.has_caption else UNCAPTIONED for entry in evidence.entries]
     confidence = sigmoid(ranker.fit(inputs.fit)) * np.sqrt(np.minimum(3 * where / where.max(0), 1))
     places = np.array([0, *(paragraph.number for paragraph in window.paragraphs)])
     return Scores(window, evidence, places, worth, confidence)
-
-
-def read_closely(
-    request: Request, window: Article, evidence: Evidence, choice: Floats, place: Floats
-) -> None:
-    """Nudge the likeliest pairs' logits by a cross-encoder, where there are many rivals."""
-    collection = request.collection
-    english = window.language == collection.language == "en"
-    if not (english and collection.size >= WORTHWHILE_FROM and (judge := reranker())):
-        return
-    share = len(window.paragraphs) / len(request.article.paragraphs)
-    columns = top(choice, min(round(request.k * share) + 2, READ_PICTURES))
-    rows = np.array([top(place[:, column], READ_PLACES) for column in columns])
-    texts = [without_pointers(p.text) for p in (window.paragraphs[0], *window.paragraphs)]
-    pairs = [
-        (evidence.entries[c].text, texts[r])
-        for c, some in zip(columns, rows, strict=True)
-        for r in some
-    ]
-    verdicts = READ_WEIGHT * judge.judge(pairs).reshape(rows.shape)
-    choice[columns] += verdicts.max(axis=1) - verdicts.max(axis=1).mean()
-    place[rows, columns[:, None]] += verdicts - verdicts.mean(axis=1, keepdims=True)
 
 
 def propose(request: Request) -> Proposal:

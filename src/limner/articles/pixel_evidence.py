@@ -48,15 +48,16 @@ def passages(article: Article) -> Iterator[str]:
 
 
 def pixel_evidence(article: Article, collection: Collection, n: int) -> Evidence | None:
+    n *= 2  # Pixels are less sure than words, so their list is longer.
     whole = key_words(" ".join(article.sentences), article.language)
     title = article.title or whole
-    headings = [paragraph.heading or title for paragraph in article.paragraphs]
+    headings = [heading or title for heading in article.headings]
     queries = article.pixel_queries(
         [*passages(article), *headings, whole, title, ANYTHING], collection
     )
     own, above = np.split(queries[:-3], 2)
     asked = np.vstack([own + 0.4 * above, queries[-3:-1]])
-    found = collection.entries(*collection.by_pixels(asked, max(12, n // len(own))))
+    found = collection.entries(*collection.by_pixels(asked, max(24, n // len(own))))
     entries = [entry for entry in found if entry.pixels is not None]
     if not entries:
         return None

@@ -44,32 +44,17 @@ class Weights:
 def bert(weights: Weights, heads: int, quantised: bool) -> bytes:
     """Embedded tokens to their mean-pooled vector."""
     graph = Graph(quantised)
-    return graph.finish(graph.node("ReduceMean", _bert(graph, weights, heads), [1], keepdims=0))
-
-
-def bert_judge(weights: Weights, heads: int, quantised: bool) -> bytes:
-    """The embedded tokens of a pair of texts to a cross-encoder's score."""
-    graph = Graph(quantised)
-    x = _bert(graph, weights.under("bert"), heads, first_only=True)
-    x = graph.node("Tanh", graph.exact_linear(x, weights.affine("bert.pooler.dense")))
-    return graph.finish(graph.exact_linear(x, weights.affine("classifier")))
-
-
-def _bert(graph: Graph, weights: Weights, heads: int, *, first_only: bool = False) -> str:
     x = graph.input("tokens", [1, "length", "width"])
     x = graph.norm(x, weights.affine("embeddings.LayerNorm"), BERT_EPSILON)
-    layers = weights.layers("encoder.layer")
-    for layer in layers:
+    for layer in weights.layers("encoder.layer"):
         parts = [layer.affine(f"attention.self.{name}") for name in ("query", "key", "value")]
         attended = graph.attention(*_thirds(graph, graph.linear(x, _joined(parts))), heads)
-        if first_only and layer is layers[-1]:
-            x, attended = (graph.node("Gather", each, [0], axis=1) for each in (x, attended))
         x = graph.node("Add", x, graph.linear(attended, layer.affine("attention.output.dense")))
         x = graph.norm(x, layer.affine("attention.output.LayerNorm"), BERT_EPSILON)
         wide = graph.node("Gelu", graph.linear(x, layer.affine("intermediate.dense")), domain=FUSED)
         x = graph.node("Add", x, graph.linear(wide, layer.affine("output.dense"), signed=False))
         x = graph.norm(x, layer.affine("output.LayerNorm"), BERT_EPSILON)
-    return x
+    return graph.finish(graph.node("ReduceMean", x, [1], keepdims=0))
 
 
 def siglip_text(weights: Weights, heads: int, quantised: bool) -> bytes:

@@ -47,19 +47,11 @@ MULTILINGUAL = Model(
 SIGLIP = Model(
     "siglip2", "google/siglip2-base-patch16-224", "tokenizer.model", "1.5 GB", "pixel_model"
 )
-RERANKER = Model(
-    "reranker", "cross-encoder/ms-marco-MiniLM-L6-v2", "tokenizer.json", "90 MB", "reranker_model"
-)
 TEXT_MODELS = {model.name: model for model in (ENGLISH, MULTILINGUAL)}
 
 
-def is_at_hand(model: Model) -> bool:
-    """Built already, or supplied by the user."""
-    return _built_folder(model).is_dir() or bool(settings.setting(model.setting))
-
-
 def needs_download(model: Model) -> bool:
-    if is_at_hand(model):
+    if _built_folder(model).is_dir() or settings.setting(model.setting):
         return False
     from huggingface_hub import try_to_load_from_cache
 
@@ -133,16 +125,10 @@ def _build(model: Model, files: list[Path], folder: Path, quantised: bool) -> No
         table = "embeddings.token_embedding.weight"
         positions = weights.tensor("embeddings.position_embedding.weight")
     else:
-        if model is RERANKER:
-            graph = architectures.bert_judge(weights, config["num_attention_heads"], quantised)
-            weights = weights.under("bert")
-        else:
-            graph = architectures.bert(weights, config["num_attention_heads"], quantised)
+        graph = architectures.bert(weights, config["num_attention_heads"], quantised)
         table = "embeddings.word_embeddings.weight"
         positions = weights.tensor("embeddings.position_embeddings.weight")
-        first, second = weights.tensor("embeddings.token_type_embeddings.weight")
-        positions = positions + first
-        np.save(folder / "second.npy", second - first)  # Marks the second text of a pair.
+        positions = positions + weights.tensor("embeddings.token_type_embeddings.weight")[0]
     (folder / "text.onnx").write_bytes(graph)
     # The token table stays outside the graph, where it is mapped instead of loaded.
     np.save(folder / "tokens.npy", weights.tensor(table).astype(np.float16))

@@ -9,7 +9,6 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from limner.encoders import models
-from limner.encoders.reranker import WORTHWHILE_FROM
 from limner.errors import ModelError, SourceError
 from limner.library import jobs, segments
 from limner.library.catalog import Catalog, Row, Source
@@ -47,23 +46,10 @@ class Indexer:
 
     def finish(self, source: Source, pixels: bool | None, report: Report) -> None:
         self.encode_missing_texts(source)
-        if report.added:
-            self._fetch_reranker()
         if pixels is not False:
             self._look(source, bool(pixels), report)
         segments.seal(self._catalog, tidy=True)
         self._catalog.set_skipped(source, report.skipped)
-
-    def _fetch_reranker(self) -> None:
-        """Now, because only indexing may use the network."""
-        catalog = self._catalog
-        wanted = catalog.text_model == "english" and not catalog.setting("reranker_tried")
-        if wanted and catalog.count("captioned") >= WORTHWHILE_FROM:
-            catalog.set("reranker_tried", "yes")
-            try:
-                models.prepare(models.RERANKER)
-            except ModelError as problem:
-                log.warning("Illustration will be a little less exact. %s", problem)
 
     def _read_changes(
         self, source: Source, scan: Scan, stamps: dict[str, str], report: Report

@@ -102,7 +102,8 @@ def _covering(picture: Picture, size: tuple[int, int]) -> Image.Image:
         scale = min(1, max(size) / min(width, height))
         return ceil(width * scale), ceil(height * scale)
 
-    assert picture.path
+    if picture.path is None:
+        raise PictureError(f"The picture {picture.id} has no file.")
     try:
         return decode(read_file(picture.path), wanted, None).image
     except PictureError as problem:

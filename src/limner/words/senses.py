@@ -121,7 +121,7 @@ def sense_in_context(query: Query, context: str, collection: Collection) -> Read
     readings = Readings.of(query, collection)
     if len(readings.all) == 1:
         return readings.all[0]
-    stems = [set(query.analyser.stems(context))]
+    stems = [frozenset(query.analyser.stems(context))]
     chances = readings.chances(collection.encode([context]), stems, np.zeros((1, 1)))
     return readings.all[int(chances.argmax())]
 
