@@ -74,9 +74,7 @@ def rate():
             ours = len(paths) / (time.perf_counter() - start)
             (listing := Path(scratch, "paths.json")).write_text(json.dumps(paths))
             theirs = float(peer("siglip.py", "pictures", listing, Path(scratch, "v.npy")).output)
-            print(
-                f"{folder.name}: Limner {ours:.1f}/s, transformers {theirs:.1f}/s: {ours / theirs:.2f}x"
-            )
+            print(f"{folder.name}: {ours:.1f}/s, transformers {theirs:.1f}/s: {ours / theirs:.2f}x")
         whole = run(LIMNER, "index", large, "--library", Path(scratch, "command"))
         print(f"peak memory of `limner index` on 12 megapixels: {whole.megabytes:.0f} MB")
         print(f"a float ViT-B/32-256 graph alone: {patch_32_rate(Path(scratch)):.1f}/s")

@@ -99,7 +99,7 @@ def measure(library, article):
     jobs = {name: partial(unremembered, job) for name, job in jobs.items()}
     warm = ", ".join(f"{name} {seconds(job, 7) * 1000:.0f} ms" for name, job in jobs.items())
     print(
-        f"{size:,}: {disk:.0f} MB on disk; cold {cold.seconds:.2f} s, {cold.megabytes:.0f} MB; {warm}"
+        f"{size:,}: disk {disk:.0f} MB; cold {cold.seconds:.2f} s, {cold.megabytes:.0f} MB; {warm}"
     )
 
     lines = [
@@ -116,7 +116,8 @@ def measure(library, article):
     theirs = seconds(lambda: np.argpartition(queries @ vectors.T, -10, axis=1))
     quick = seconds(lambda: collection.by_meaning(queries, 10), 7)
     print(
-        f"  recall@10 {recall:.3f}; {QUERIES} queries {quick:.3f} s, NumPy {theirs:.3f} s: {theirs / quick:.1f}x"
+        f"  recall@10 {recall:.3f}; {QUERIES} queries {quick:.3f} s, "
+        f"NumPy {theirs:.3f} s: {theirs / quick:.1f}x"
     )
 
 

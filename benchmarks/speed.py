@@ -177,9 +177,7 @@ def peers():
             Path(scratch, "new"),
         )
         ours = run(*line).seconds
-        print(
-            f"index {len(pictures)}: {ours:.1f} s, sentence-transformers {theirs:.1f} s: {theirs / ours:.2f}x"
-        )
+        print(f"index: {ours:.1f} s, sentence-transformers {theirs:.1f} s: {theirs / ours:.2f}x")
 
         np.save(vectors, np.load(vectors)[: len(pictures)])
         article = article_of(1500, Path(scratch))
@@ -190,9 +188,7 @@ def peers():
         ):
             line = LIMNER, "illustrate", article, "-k", 3, "--overwrite", *where
             ours = seconds(lambda line=line: run(*line), 5)
-            print(
-                f"illustrate {where[-2]}: {ours:.2f} s, the script {theirs:.2f} s: {theirs / ours:.1f}x"
-            )
+            print(f"{where[-2]}: {ours:.2f} s, the script {theirs:.2f} s: {theirs / ours:.1f}x")
 
 
 if __name__ == "__main__":

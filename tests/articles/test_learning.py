@@ -125,7 +125,8 @@ def test_gradients(loss):
 def test_illustrating_imports_no_training_or_network_library(example_library):
     code = (
         "import limner, sys; limner.illustrate(sys.argv[1], limner.Library(sys.argv[2]));"
-        "print({'sklearn', 'matplotlib', 'scipy', 'onnx', 'huggingface_hub', 'httpx'} & {*sys.modules})"
+        "print({'sklearn', 'matplotlib', 'scipy', 'onnx', 'huggingface_hub', 'urllib3'}"
+        " & {*sys.modules})"
     )
     line = [sys.executable, "-c", code, EXAMPLES / "article.md", example_library.directory]
     assert subprocess.check_output(line, text=True).strip() == "set()"

@@ -36,7 +36,7 @@ def test_the_main_job(command, post, captioned):
 
 def test_plan_then_apply(command, post, library):
     ran = command("illustrate", post, *library, "--json")
-    assert os.listdir() == ["post.md"]
+    assert list(post.parent.iterdir()) == [post]
     post.with_name("plan.json").write_text(ran.out, encoding="utf-16")  # As PowerShell's > saves.
     assert command("apply", "plan.json", "-o", "page.html").status == 0
     assert json.loads(ran.out)["placements"][0]["picture"]["caption"] in (

@@ -78,9 +78,7 @@ def test_an_unknown_word_gets_suggestions_and_no_file(example_library, tmp_path)
 
 
 @pytest.mark.parametrize("method", ["auto", "paper", "tags"])
-def test_an_empty_library_is_an_error_and_a_stop_word_gives_no_tiles(
-    tmp_path, example_library, method
-):
+def test_an_empty_library_and_a_stop_word(tmp_path, example_library, method):
     with pytest.raises(limner.LimnerError, match="--online"):
         limner.explain("bird", limner.Library(tmp_path), method=method)
     assert limner.explain("the", example_library, method=method).tiles == []

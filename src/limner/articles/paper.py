@@ -1,6 +1,6 @@
-"""Jhamtani et al., "A Supervised Approach for Text Illustration" (ACM MM 2016), sections 4.1 to 4.6.
+"""Jhamtani et al., "A Supervised Approach for Text Illustration" (ACM MM 2016).
 
-docs/methods.md names each departure.
+Sections 4.1 to 4.6. docs/methods.md names each departure.
 """
 
 from collections.abc import Iterator

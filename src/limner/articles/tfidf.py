@@ -1,4 +1,4 @@
-"""The paper's vector space (section 4.2), over an article and the descriptions that may match it."""
+"""The paper's vector space (section 4.2), over an article and its likely descriptions."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence

@@ -35,6 +35,4 @@ def run(arguments: Namespace) -> None:
     training = limner.train(arguments.documents, arguments.method, text_model=arguments.text_model)
     training.model.save(arguments.output, overwrite=arguments.overwrite)
     say(training)
-    say(
-        f"Use it with: limner illustrate DOC --method {arguments.method} --model {arguments.output}"
-    )
+    say(f"To use: limner illustrate DOC --method {arguments.method} --model {arguments.output}")

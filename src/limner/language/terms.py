@@ -17,14 +17,15 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _ENGLISH = """
 a about above after again against all almost along already also although always am among an and
 another any are aren around as at be because been before being below between both but by can cannot
-could couldn d did didn do does doesn doing don down during each either else even ever every few for
-from further had hadn has hasn have haven having he her here hers herself him himself his how
+could couldn d did didn do does doesn doing don down during each either else even ever every few
+for from further had hadn has hasn have haven having he her here hers herself him himself his how
 however i if in into is isn it its itself just ll m many may me might more most much must my myself
-neither no nor not now of off often on once only onto or other others our ours ourselves out over own
-per quite rather re s same shall she should shouldn since so some such t than that the their theirs
-them themselves then there therefore these they this those though through thus to too toward towards
-under until up upon us ve very via was wasn we were weren what when where whether which while who
-whom whose why will with within without would wouldn yet you your yours yourself yourselves
+neither no nor not now of off often on once only onto or other others our ours ourselves out over
+own per quite rather re s same shall she should shouldn since so some such t than that the their
+theirs them themselves then there therefore these they this those though through thus to too toward
+towards under until up upon us ve very via was wasn we were weren what when where whether which
+while who whom whose why will with within without would wouldn yet you your yours yourself
+yourselves
 """
 ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
 

@@ -27,7 +27,8 @@ CREATE TABLE IF NOT EXISTS pictures (
     commercial INTEGER, modifiable INTEGER, short_side INTEGER NOT NULL, tags TEXT NOT NULL,
     look BLOB NOT NULL, record TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS stamps ON pictures (source, key, stamp);
-CREATE INDEX IF NOT EXISTS work ON pictures (source, text_model, pixel_model, captioned, commercial);
+CREATE INDEX IF NOT EXISTS work ON pictures (
+    source, text_model, pixel_model, captioned, commercial);
 CREATE TABLE IF NOT EXISTS vectors (key INTEGER UNIQUE NOT NULL, vector BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS skipped (source INTEGER NOT NULL, path TEXT NOT NULL, reason TEXT);
 CREATE TABLE IF NOT EXISTS segments (name TEXT NOT NULL, first INTEGER, last INTEGER);

@@ -66,7 +66,7 @@ def word_scores(
 
 
 def word_coverage(collection: Collection, text: str, entries: Sequence[Entry]) -> Floats:
-    """The share of the query that each picture's words hold, rare words and phrases counting most."""
+    """The share of the query in each picture's words. Rare words and phrases count most."""
     analyser = collection.analyser
     asked = analyser.content_words(text) or words(text)
     stems = [analyser.stem(word) for word in asked]
