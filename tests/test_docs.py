@@ -31,7 +31,9 @@ def examples(page):
 def desk(tmp_path, monkeypatch, example_library):
     """The files that the manual speaks of."""
     monkeypatch.chdir(tmp_path)
-    shutil.copy(EXAMPLES / "article.md", "post.md")
+    for path in map(Path, ["post.md", "content/posts/tides.md", "_posts/2026-05-01-tides.md"]):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(EXAMPLES / "article.md", path)
     Path("photos").symlink_to(EXAMPLES / "pictures")
     Path("examples").symlink_to(EXAMPLES)
     shutil.copytree(example_library.directory, os.environ["LIMNER_LIBRARY"])

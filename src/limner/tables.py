@@ -81,18 +81,19 @@ def _parse(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int
 def _delimiter(text: str) -> str:
     """The one that splits most rows, and most evenly. csv.Sniffer is misled by lists of tags."""
 
-    def evenness(delimiter: str) -> int:
+    def evenness(delimiter: str) -> tuple[bool, int]:
         widths: list[int] = []
         with suppress(LimnerError):
             rows = (row for _, row in _parse(text[:100_000], delimiter, strict=False) if any(row))
             widths.extend(len(row) for row in islice(rows, 100))
         split = Counter(width for width in widths if width > 1)
         if 2 * split.total() < len(widths):
-            return 0
-        return split.total() + max(split.values(), default=0)
+            return False, 0
+        commonest = max(split.values(), default=0)
+        return 0 < commonest == len(widths), split.total() + commonest
 
     best = max("\t,;|", key=evenness)
-    return best if evenness(best) else ","
+    return best if any(evenness(best)) else ","
 
 
 def _workbook_rows(data: bytes, has_merges: bool) -> list[list[str]]:

@@ -42,7 +42,7 @@ def test_without_k_the_number_suits_the_length(example_library):
 @pytest.mark.parametrize("method", METHODS)
 def test_weak_matches_are_left_out_unless_filling(example_library, tmp_path, method):
     (path := tmp_path / "tax.txt").write_text(
-        "Deferred tax arises when the accounting profit differs from the taxable profit.\n\n"
+        "Deferred tax arises when the accounting profit and taxable profit differ in time.\n\n"
         "The auditor must check each liability, and put it on the table before the board meets."
     )
     plan = illustrate(path, example_library, 2, method)

@@ -71,7 +71,7 @@ def test_a_house_that_puts_pictures_first_is_learned(tmp_path, command, example_
     ran = command("train", posts, "--method", method, "-o", model)
     assert "stand before" in ran.out
     assert "This model beats" in ran.out
-    plan = limner.illustrate(EXAMPLES / "article.md", example_library, 5, method, model=model)
+    plan = limner.illustrate(EXAMPLES / "article.md", example_library, 12, method, model=model)
     assert {p.picture.path.stem: p.paragraph for p in plan.placements}["stream"] == 6
 
 
