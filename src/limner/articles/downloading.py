@@ -22,7 +22,8 @@ def with_files(
         taken = request.taken
         trial = replace(taken, places=[*taken.places], entries=[*taken.entries])
         proposal = propose(replace(request, taken=trial))
-        if all(choice.options[0].entry.picture.path for choice in proposal.choices):
+        chosen = (choice.options[0].entry.picture for choice in proposal.choices)
+        if not any(picture.service and not picture.path for picture in chosen):
             request.taken = trial
             return proposal
         choices, lost = _fetch(proposal.choices, request, unfiltered)
