@@ -24,7 +24,7 @@ def vision(checkpoint, tmp_path, *options):
 
 
 def test_the_float_picture_graph_is_exact_in_batches(tiny_checkpoint, tmp_path):
-    ours = vision(tiny_checkpoint, tmp_path, False).vectors(pixels=np.stack(SCENES))
+    ours = vision(tiny_checkpoint, tmp_path, False).run(pixels=np.stack(SCENES))
     reference = [tiny.reference_picture(tiny.siglip_weights(), each) for each in SCENES]
     assert cosines(ours, reference).min() > 0.99999
 
@@ -32,7 +32,7 @@ def test_the_float_picture_graph_is_exact_in_batches(tiny_checkpoint, tmp_path):
 @pytest.mark.parametrize("merges", [(), (0, 30, 40, 20)])
 def test_int8_and_token_merging_stay_close(tiny_checkpoint, tmp_path, merges):
     session = vision(tiny_checkpoint, tmp_path, True, merges)
-    ours = np.vstack([session.vectors(pixels=each[None]) for each in SCENES])
+    ours = np.vstack([session.run(pixels=each[None]) for each in SCENES])
     reference = [tiny.reference_picture(tiny.siglip_weights(), each) for each in SCENES]
     assert cosines(ours, reference).min() > 0.998
     assert (ours @ ours.T)[0, 1] < 0.99

@@ -32,7 +32,7 @@ class PictureEncoder:
 
     def encode(self, pixels: Sequence[Ints]) -> Floats:
         batches = [np.stack(pixels)] if self._batched else [each[None] for each in pixels]
-        return np.vstack([self._session.vectors(pixels=batch) for batch in batches])
+        return np.vstack([self._session.run(pixels=batch) for batch in batches])
 
 
 class QueryEncoder:
@@ -56,7 +56,7 @@ class QueryEncoder:
         ids = [*self._pieces.encode(text)[: longest - 1], END]
         # The model computes in its padding: dropping even half of it changes the vector (cos 0.89).
         tokens = self._table.embed(ids + [PADDING] * (longest - len(ids)))
-        return np.asarray(self._session.vectors(tokens=tokens[None])[0])
+        return np.asarray(self._session.run(tokens=tokens[None])[0])
 
 
 def picture_encoder() -> PictureEncoder:

@@ -44,10 +44,7 @@ class Session:
         self.inputs = {each.name: each.shape for each in self._session.get_inputs()}
 
     def run(self, **inputs: Any) -> Floats:
-        return np.asarray(self._session.run(None, inputs)[0])
-
-    def vectors(self, **inputs: Any) -> Floats:
-        return unit(self.run(**inputs))
+        return unit(self._session.run(None, inputs)[0])
 
 
 class TokenTable:

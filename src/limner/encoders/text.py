@@ -18,14 +18,15 @@ class TextEncoder:
     def __init__(self, folder: Path) -> None:
         self._session = Session(folder / "text.onnx")
         self._table = TokenTable(folder)
-        self._tokenize = tokenizer(folder)
+        self._tokenize = _tokenizer(folder)
 
     def encode_one(self, text: str) -> Floats:
         """A unit vector; zeros for an empty text."""
         if not text:
             return np.zeros(WIDTH, np.float32)
-        ids = self._tokenize(text, LONGEST)
-        return np.asarray(self._session.vectors(tokens=self._table.embed(ids)[None])[0])
+        ids = self._tokenize(text[: LONGEST * 12].encode(errors="ignore").decode())
+        ids = ids[:-1][: LONGEST - 1] + ids[-1:]
+        return np.asarray(self._session.run(tokens=self._table.embed(ids)[None])[0])
 
     def encode(self, texts: Sequence[str]) -> Floats:
         distinct = list(dict.fromkeys(texts))
@@ -41,18 +42,7 @@ def text_encoder(name: str) -> TextEncoder:
 _load = once(TextEncoder)
 
 
-def tokenizer(folder: Path) -> Callable[[str, int], list[int]]:
-    """Gives at most so many ids for a text, the start and end marks among them."""
-    split = _splitter(folder)
-
-    def tokenize(text: str, longest: int) -> list[int]:
-        ids = split(text[: longest * 12].encode(errors="ignore").decode())
-        return ids[:-1][: longest - 1] + ids[-1:]
-
-    return tokenize
-
-
-def _splitter(folder: Path) -> Callable[[str], list[int]]:
+def _tokenizer(folder: Path) -> Callable[[str], list[int]]:
     if (folder / "tokenizer.json").exists():
         from tokenizers import Tokenizer
 
