@@ -51,7 +51,7 @@ def test_a_small_picture_is_not_enlarged(tmp_path):
 )
 def test_the_format_suits_the_picture_and_word(data, suffix, mode, tmp_path):
     (tmp_path / "a").write_bytes(data)
-    copy = export(Picture(path=tmp_path / "a", creator="Zoë"), longest=400, office=True)
+    copy = export(Picture(path=tmp_path / "a", creator="Zoë"), longest=400)
     assert (copy.suffix, Image.open(io.BytesIO(copy.data)).mode) == (suffix, mode)
     shape = docx.Document().add_picture(io.BytesIO(copy.data))
     assert shape.width / shape.height == pytest.approx(copy.width / copy.height, rel=0.01)

@@ -53,9 +53,9 @@ def data_uri(image: Export) -> str:
     return f"data:{image.media_type};base64,{b64encode(image.data).decode()}"
 
 
-def plates_of(figures: Sequence[Figure], link: Linker, *, office: bool) -> list[Plate]:
+def plates_of(figures: Sequence[Figure], link: Linker) -> list[Plate]:
     with ThreadPoolExecutor(cores()) as pool:
-        images = list(pool.map(lambda figure: export(figure.picture, office=office), figures))
+        images = list(pool.map(lambda figure: export(figure.picture), figures))
     return [_plate(figure, image, link) for figure, image in zip(figures, images, strict=True)]
 
 

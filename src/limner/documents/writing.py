@@ -53,7 +53,7 @@ def render(
             return f"{_address(url_prefix)}/{file_name}"
         return path if document.format == "text" else quote(os.fsencode(path))
 
-    plates = plates_of(figures, link, office=office)
+    plates = plates_of(figures, link)
     glosses = [gloss_of(entry, link) for entry in glossary]
     document = document if glosses else document.keeping_glossary()
     if as_page:

@@ -38,10 +38,10 @@ class Export:
     height: int
 
 
-def export(picture: Picture, *, longest: int = 1600, office: bool = False) -> Export:
+def export(picture: Picture, *, longest: int = 1600) -> Export:
     """A copy no larger than `longest`. It is always re-encoded, so nothing private slips through.
 
-    Word and python-docx accept every export, so `office` changes nothing.
+    Word and python-docx accept every export.
     """
     from PIL import Image
 
