@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import limner
-from limner.articles.examples import Example, Placed
+from limner.articles.learning.examples import Example, Placed
 from limner.documents.reading import read_document
 from limner.language.terms import analyser
 from limner.library.catalog import Row

@@ -14,10 +14,10 @@ from article_data import ARTICLES, DATA, archive, examples, ids_of, is_captioned
 from timing import parts
 
 import limner
-from limner.articles import lessons
-from limner.articles.agreement import Agreement, agreement, illustrate_again
+from limner.articles.learning import lessons
+from limner.articles.learning.agreement import Agreement, agreement, illustrate_again
+from limner.articles.learning.regression_study import study
 from limner.articles.model import Model
-from limner.articles.regression_study import study
 
 # The inputs of the ranker's networks, by words in their names.
 GROUPS = {
@@ -65,7 +65,7 @@ def by_scorer(name, library, method="auto"):
             {
                 "article": f"test/{example.document.name}",
                 "line": lines[choice.paragraph],
-                "picture": str(choice.options[0].entry.picture.path),
+                "picture": str(choice.picture.path),
             }
             for choice in choices
         ]
@@ -85,9 +85,7 @@ def pixels():
         by_scorer(name, variant(name))
         found = {True: [], False: []}
         for example in examples("test"):
-            chosen = {
-                choice.options[0].entry.picture.id for choice in again(example, variant(name))
-            }
+            chosen = {choice.picture.id for choice in again(example, variant(name))}
             for placed in example.placements:
                 found[is_captioned(placed.picture)].append(placed.picture.id in chosen)
         print(f"  found of the half with captions {np.mean(found[True]):.3f}", end=", ")

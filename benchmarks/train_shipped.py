@@ -10,7 +10,7 @@ from functools import cache
 
 from article_data import archive, examples, ids_of, source_of, variant
 
-from limner.articles import lessons
+from limner.articles.learning import lessons
 from limner.articles.model import SHIPPED, Model
 
 # Sources whose pictures might fit each other's articles, and so are no sure misses.

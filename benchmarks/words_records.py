@@ -23,9 +23,9 @@ from limner.library.catalog import Catalog, Row, picture_id
 from limner.library.indexing import Indexer
 from limner.library.snapshots import Snapshots
 from limner.parallel import in_threads
-from limner.words import paper
 from limner.words.explaining import explain_in
 from limner.words.keywords import opening
+from limner.words.paper import method as paper
 from limner.words.query import Query
 
 DATA = Path(os.environ.get("LIMNER_DATA", "../shared/data")) / "tags-only"

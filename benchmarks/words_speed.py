@@ -29,9 +29,9 @@ from limner.language.terms import analyser
 from limner.library.catalog import Catalog
 from limner.library.snapshots import Snapshots
 from limner.pictures.look import colour_moments
-from limner.words import layout
+from limner.words.drawing import layout
 from limner.words.explaining import explain_in
-from limner.words.saliency import hyponyms_within, kinds_and_parts
+from limner.words.paper.saliency import hyponyms_within, kinds_and_parts
 
 WORD = "scene"
 

@@ -6,11 +6,11 @@ from limner.errors import LimnerError
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start of the command.
 if TYPE_CHECKING:
-    from limner.articles.evaluation import evaluate
     from limner.articles.illustrating import illustrate
+    from limner.articles.learning.evaluation import evaluate
+    from limner.articles.learning.training import train
     from limner.articles.model import Model
     from limner.articles.plan import Placement, Plan
-    from limner.articles.training import train
     from limner.library.filters import Filters
     from limner.library.library import Library
     from limner.pictures.record import Picture
@@ -49,11 +49,11 @@ _HOMES = {
     "Picture": "pictures.record",
     "Placement": "articles.plan",
     "Plan": "articles.plan",
-    "evaluate": "articles.evaluation",
+    "evaluate": "articles.learning.evaluation",
     "explain": "words.explaining",
     "explain_all": "words.dictionary",
     "illustrate": "articles.illustrating",
-    "train": "articles.training",
+    "train": "articles.learning.training",
 }
 
 

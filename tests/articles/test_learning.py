@@ -9,8 +9,8 @@ from samples import EXAMPLES, save_picture
 from scipy.optimize import approx_fprime
 
 import limner
-from limner.articles import fitting
-from limner.articles.examples import read_corpus
+from limner.articles.learning import fitting
+from limner.articles.learning.examples import read_corpus
 from limner.articles.model import shipped
 
 THINGS = [

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from limner.articles import keywords, paper
 from limner.articles.article import Article, without_pointers
-from limner.articles.regression_study import t_tests
-from limner.articles.tfidf import count_matrix, idf, tfidf
+from limner.articles.learning.regression_study import t_tests
+from limner.articles.paper import baseline as keywords
+from limner.articles.paper import method as paper
+from limner.articles.paper.tfidf import count_matrix, idf, tfidf
 from limner.documents.reading import parse_document
 
 RNG = np.random.default_rng(0)

@@ -18,9 +18,9 @@ from limner import settings
 from limner.articles.article import Article
 from limner.articles.queries import search_for
 from limner.documents.reading import read_document
-from limner.library import suitability
-from limner.library.fetching import fetched
-from limner.library.pool import Pool
+from limner.library.online import suitability
+from limner.library.online.fetching import fetched
+from limner.library.online.pool import Pool
 
 TEXT = """# Life on the coast
 

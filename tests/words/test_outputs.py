@@ -15,9 +15,9 @@ from limner.articles.glossary import glossary_entries, glossary_words
 from limner.documents.reading import read_document
 from limner.pictures.licences import parse_licence
 from limner.words.collage import Tile
-from limner.words.fitting import fit
-from limner.words.layout import Box, lay_out
-from limner.words.lettering import font_for
+from limner.words.drawing.layout import Box, lay_out
+from limner.words.drawing.lettering import font_for
+from limner.words.drawing.tiles import fit
 
 NO_DERIVATIVES = parse_licence("CC BY-ND 4.0")
 SIZES = st.lists(st.tuples(st.integers(200, 400), st.integers(200, 400)), min_size=1, max_size=12)

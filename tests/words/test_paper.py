@@ -4,8 +4,10 @@ import pytest
 from limner import Picture
 from limner.language import wordnet
 from limner.library.entry import Entry
-from limner.words import clustering, paper, saliency, sampling
+from limner.words import sampling
 from limner.words.keywords import Keywords
+from limner.words.paper import clustering, saliency
+from limner.words.paper import method as paper
 from limner.words.query import Query
 
 

@@ -61,7 +61,7 @@ def glossary_words(
 
 
 def glossary_entries(words: Sequence[GlossaryWord]) -> list[GlossaryEntry]:
-    from limner.words.poster import mosaic
+    from limner.words.drawing.poster import mosaic
 
     return [
         GlossaryEntry(each.word, each.forms, each.definition, *mosaic(each.pictures, WIDTH))

@@ -1,12 +1,11 @@
 """`illustrate`: from a document and a library to a Plan."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
 from limner.articles.article import Article
-from limner.articles.downloading import with_files
 from limner.articles.glossary import glossary_words
 from limner.articles.model import Model
 from limner.articles.plan import Alternative, Placement, Plan, digest_of
@@ -18,10 +17,11 @@ from limner.files import PathLike
 from limner.library.collection import Collection
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import Library, local_pictures
+from limner.library.online.choosing import with_files
 from limner.progress import count
 from limner.sources.online.options import Online, notices_for
 
-METHODS = ("auto", "paper", "keywords")
+METHODS = {"auto": "auto.method", "paper": "paper.method", "keywords": "paper.baseline"}
 MOST_PICTURES = 1000
 WORDS_PER_PICTURE = 350
 ALTERNATIVES = 5
@@ -57,7 +57,7 @@ def illustrate(
     phrases: list[str] = []
     if online.services:
         from limner.articles.queries import search_for
-        from limner.library.pool import Pool
+        from limner.library.online.pool import Pool
 
         pool = Pool(online, collection, filters)
         search_for(article, wanted, collection.text_model, pool.add, pool.may_send)
@@ -69,7 +69,7 @@ def illustrate(
     request = Request(article, collection, model, wanted, fill, taken, mmr_lambda, notes)
     proposal = Proposal([], [0.0] * len(article.paragraphs))
     if collection.size:
-        proposal = with_files(request, partial(propose, method=method), online.unfiltered)
+        proposal = _propose_with_files(request, method, online.unfiltered)
     placements = [_placement(choice, document, request.taken) for choice in proposal.choices]
     notes += _language_notes(article, collection, method) + _shortfall_notes(request, placements)
     explained = glossary_words(document, collection) if glossary else []
@@ -90,14 +90,33 @@ def illustrate(
 
 
 def propose(request: Request, method: str) -> Proposal:
-    proposal: Proposal = import_module(f"limner.articles.{method}").propose(request)
+    proposal: Proposal = import_module(f"limner.articles.{METHODS[method]}").propose(request)
     return proposal
+
+
+def _propose_with_files(request: Request, method: str, unfiltered: bool) -> Proposal:
+    """The chosen pictures are fetched and taken. Their rivals are not fetched."""
+    proposal, usable, notes = with_files(
+        lambda some: propose(replace(request, collection=some, taken=request.taken.copy()), method),
+        lambda proposal: (choice.picture for choice in proposal.choices),
+        request.collection,
+        unfiltered=unfiltered,
+        in_use=request.taken.entries,
+    )
+    request.notes += notes
+    choices = []
+    for choice in proposal.choices:
+        if entry := usable.get(choice.picture.id):
+            request.taken.add(choice.paragraph, entry)
+            chosen, *rivals = choice.options
+            choices.append(choice._replace(options=[chosen._replace(entry=entry), *rivals]))
+    return proposal._replace(choices=choices)
 
 
 def check_options(k: int | None, method: str, mmr_lambda: float) -> None:
     if k is not None and not (hasattr(k, "__index__") and 1 <= k <= MOST_PICTURES):
         raise LimnerError(f"-k must be a whole number from 1 to {MOST_PICTURES:,}, not {k!r}.")
-    if method not in METHODS:
+    if not isinstance(method, str) or method not in METHODS:
         raise LimnerError(f"The method is one of {', '.join(METHODS)}, not {method!r}.")
     if not 0 <= mmr_lambda <= 1:
         raise LimnerError(f"Lambda must be from 0 to 1, not {mmr_lambda}.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from limner.arrays import Floats
-from limner.articles.features import Table
+from limner.articles.auto.features import Table
 from limner.errors import ModelError
 from limner.files import PathLike
 from limner.storage import load_versioned, save_versioned

@@ -122,7 +122,7 @@ class Plan:
     def _with_file(self, figure: Figure) -> Figure:
         if not figure.picture.service:
             return figure
-        from limner.library.fetching import fetched
+        from limner.library.online.fetching import fetched
 
         return replace(figure, picture=fetched(figure.picture, unfiltered=self.unfiltered))
 

@@ -35,6 +35,10 @@ class Choice(NamedTuple):
     sentence: str
     options: list[Option]  # The chosen picture, then its rivals for this place.
 
+    @property
+    def picture(self) -> Picture:
+        return self.options[0].entry.picture
+
 
 @dataclass
 class Taken:
@@ -53,6 +57,9 @@ class Taken:
             if not look:
                 taken.file_names.add(posixpath.basename(unquote(existing.source)))
         return taken
+
+    def copy(self) -> "Taken":
+        return Taken([*self.places], [*self.entries], self.file_names)
 
     def add(self, place: int, entry: Entry) -> None:
         self.places.append(place)

@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
     text, filters = " ".join(arguments.text), options.filters(arguments)
     online = options.online(arguments)
     if online.services:
-        from limner.library.pool import Pool
+        from limner.library.online.pool import Pool
 
         library = options.optional_library(arguments)
         pool = Pool(online, None if library is None else library.collection(filters), filters)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from base64 import b64encode
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from urllib.parse import quote
@@ -13,10 +12,10 @@ from urllib.parse import quote
 from limner.documents import names
 from limner.documents.model import Figure, GlossaryEntry
 from limner.documents.outline import tidy
+from limner.parallel import in_threads
 from limner.pictures.credit import credit
 from limner.pictures.export import Export, export, export_name
 from limner.pictures.record import Picture
-from limner.settings import cores
 
 Phrase = tuple[str, str]  # Text, and the address that it links to or "".
 Linker = Callable[[str, Export], str]  # From a file's name and content to how it is referred to.
@@ -54,8 +53,7 @@ def data_uri(image: Export) -> str:
 
 
 def plates_of(figures: Sequence[Figure], link: Linker) -> list[Plate]:
-    with ThreadPoolExecutor(cores()) as pool:
-        images = list(pool.map(lambda figure: export(figure.picture), figures))
+    images = in_threads(export, [figure.picture for figure in figures])
     return [_plate(figure, image, link) for figure, image in zip(figures, images, strict=True)]
 
 

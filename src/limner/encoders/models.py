@@ -15,7 +15,7 @@ BUILD = 1  # Raised when the graphs change, so that cached ones are built again.
 
 
 @dataclass(frozen=True)
-class Model:
+class Pretrained:
     name: str
     repository: str
     tokenizer: str
@@ -34,23 +34,23 @@ class Model:
         )
 
 
-ENGLISH = Model(
+ENGLISH = Pretrained(
     "english", "sentence-transformers/all-MiniLM-L6-v2", "tokenizer.json", "90 MB", "text_model"
 )
-MULTILINGUAL = Model(
+MULTILINGUAL = Pretrained(
     "multilingual",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "sentencepiece.bpe.model",
     "480 MB",
     "multilingual_model",
 )
-SIGLIP = Model(
+SIGLIP = Pretrained(
     "siglip2", "google/siglip2-base-patch16-224", "tokenizer.model", "1.5 GB", "pixel_model"
 )
 TEXT_MODELS = {model.name: model for model in (ENGLISH, MULTILINGUAL)}
 
 
-def needs_download(model: Model) -> bool:
+def needs_download(model: Pretrained) -> bool:
     if _built_folder(model).is_dir() or settings.setting(model.setting):
         return False
     from huggingface_hub import try_to_load_from_cache
@@ -60,7 +60,7 @@ def needs_download(model: Model) -> bool:
     )
 
 
-def prepare(model: Model, *, quantised: bool = True) -> Path:
+def prepare(model: Pretrained, *, quantised: bool = True) -> Path:
     """The folder with the model's graphs, which are built if they are not there yet."""
     folder = _built_folder(model, quantised)
     if folder.is_dir():
@@ -81,14 +81,14 @@ def prepare(model: Model, *, quantised: bool = True) -> Path:
     return folder
 
 
-def _built_folder(model: Model, quantised: bool = True) -> Path:
+def _built_folder(model: Pretrained, quantised: bool = True) -> Path:
     origin = settings.setting(model.setting) or model.repository
     digest = hashlib.sha256(origin.encode(errors="replace")).hexdigest()[:8]
     kind = "int8" if quantised else "float"
     return settings.models_folder() / f"{model.name}-{digest}-{kind}-{BUILD}"
 
 
-def _fetch(model: Model) -> list[Path]:
+def _fetch(model: Pretrained) -> list[Path]:
     if folder := settings.setting(model.setting):
         paths = [Path(folder).expanduser() / name for name in model.files]
         if missing := [path.name for path in paths if not path.is_file()]:
@@ -104,7 +104,7 @@ def _fetch(model: Model) -> list[Path]:
     ]
 
 
-def _build(model: Model, files: list[Path], folder: Path, quantised: bool) -> None:
+def _build(model: Pretrained, files: list[Path], folder: Path, quantised: bool) -> None:
     import numpy as np
 
     from limner.encoders import architectures

@@ -18,6 +18,7 @@ from limner.pictures.licences import Licence
 from limner.pictures.record import Picture
 from limner.sources.listing import Skipped
 
+LATEST = 2**62  # Above every revision.
 _STORED = [field.name for field in fields(Picture) if field.name not in ("id", "path", "licence")]
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _JOINED = "pictures CROSS JOIN sources ON sources.id = source"
@@ -141,7 +142,7 @@ class Catalog(Database):
     def get(self, ids: Iterable[int]) -> list[Row]:
         return self._select(f"pictures.id {_AMONG}", _list(ids))[1]
 
-    def between(self, first: int, last: int = 2**62) -> Iterator[tuple[list[int], list[Row]]]:
+    def between(self, first: int, last: int = LATEST) -> Iterator[tuple[list[int], list[Row]]]:
         """The revisions in a range and their rows, a batch at a time."""
         condition = "revision BETWEEN ? AND ? ORDER BY revision LIMIT 2048"
         while (batch := self._select(condition, first, last))[0]:

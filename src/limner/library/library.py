@@ -120,7 +120,7 @@ class Library:
                     indexer.encode_missing_texts(other)
             if found is not None:
                 return indexer.update(location, found, pixels)
-            from limner.library.keeping import keep_results
+            from limner.library.online.keeping import keep_results
 
             assert query
             return keep_results(catalog, *query, n, terms)

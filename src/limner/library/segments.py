@@ -14,7 +14,7 @@ import numpy as np
 from limner.arrays import Floats, Ints, unit
 from limner.language.detection import detect_language
 from limner.language.terms import analyser
-from limner.library.catalog import Catalog
+from limner.library.catalog import LATEST, Catalog
 from limner.library.neighbours import Neighbours, mapped
 from limner.library.postings import Postings, PostingsBuilder
 
@@ -31,7 +31,7 @@ class Segment:
     pixels: Neighbours
 
     @classmethod
-    def build(cls, catalog: Catalog, first: int, last: int) -> "Segment":
+    def build(cls, catalog: Catalog, first: int = 0, last: int = LATEST) -> "Segment":
         stems = analyser(catalog.setting("language", "en")).stems
         revisions: list[int] = []
         ids: list[int] = []

@@ -8,16 +8,16 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 
 from limner import __version__
-from limner.library import fetching
 from limner.library.entry import digest
+from limner.library.online import fetching
 from limner.pictures.export import MEDIA_TYPES, Export, encode, export
 from limner.pictures.record import Picture
 from limner.settings import cores
 from limner.web.asking import PictureId
 from limner.web.desk import TheDesk
 from limner.words.collage import MOST_TILES
-from limner.words.fitting import fit
-from limner.words.layout import Box
+from limner.words.drawing.layout import Box
+from limner.words.drawing.tiles import fit
 
 SMALL, LARGE = 480, 1400
 Side = Annotated[int, Query(ge=1, le=2400)]

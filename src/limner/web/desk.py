@@ -11,9 +11,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from limner import settings
-from limner.library import met
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import CATALOG, Library
+from limner.library.online import met
 from limner.pictures.record import Picture
 from limner.sources.online.options import Online
 from limner.web.asking import Scope

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from limner.library.pool import Pool
+from limner.library.online.pool import Pool
 from limner.library.search import LONGEST_QUERY
 from limner.sources.online.options import notices_for
 from limner.web.asking import Asked, Scope

@@ -7,14 +7,14 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from limner.language.terms import words
-from limner.library.fetching import fetched
+from limner.library.online.fetching import fetched
 from limner.web.asking import Asked, Line, PictureId, Scope, Words
 from limner.web.desk import Desk, TheDesk, for_client
 from limner.web.showing import FILE, ShownPicture, attachment, shown
 from limner.words.collage import MOST_TILES, Collage, Sense, Tile
 from limner.words.dictionary import Dictionary
+from limner.words.drawing.layout import Layout
 from limner.words.explaining import explain
-from limner.words.layout import Layout
 from limner.words.wordlist import MOST_WORDS, ListedWord, parse_words
 
 router = APIRouter(tags=["words"])

@@ -9,7 +9,7 @@ from limner.files import PathLike, refuse_existing, write_bytes
 from limner.pictures.credit import credit_text
 from limner.pictures.record import Picture
 from limner.storage import from_plain, plain, to_json
-from limner.words.layout import Layout, lay_out
+from limner.words.drawing.layout import Layout, lay_out
 
 FORMAT = 1
 MOST_TILES = 60
@@ -91,14 +91,14 @@ class Collage:
         if not self.tiles:
             raise LimnerError(" ".join(self.notes) or f"No picture of “{self.word}” was found.")
         if suffix == ".apkg":
-            from limner.words.deck import deck
+            from limner.words.drawing.deck import deck
 
             return deck([self])
         if suffix in (".html", ".htm"):
-            from limner.words.pages import collage_page
+            from limner.words.drawing.pages import collage_page
 
             return collage_page(self).encode(errors="replace")
-        from limner.words.poster import poster
+        from limner.words.drawing.poster import poster
 
         return poster(self, suffix)
 
@@ -110,7 +110,7 @@ class Collage:
         return path
 
     def _repr_html_(self) -> str:
-        from limner.words.pages import collage_fragment
+        from limner.words.drawing.pages import collage_fragment
 
         return collage_fragment(self)
 

@@ -13,7 +13,7 @@ from limner.progress import progress
 from limner.sources.online.options import Online
 from limner.storage import to_json
 from limner.words.collage import Collage, checked_suffix
-from limner.words.deck import TITLE, deck
+from limner.words.drawing.deck import TITLE, deck
 from limner.words.explaining import check_options, explain
 from limner.words.wordlist import ListedWord, distinct
 
@@ -47,7 +47,7 @@ class Dictionary:
             raise LimnerError("No picture was found for any of the words.")
         if suffix == ".apkg":
             return deck(self.found, self.title)
-        from limner.words.pages import dictionary_page
+        from limner.words.drawing.pages import dictionary_page
 
         return dictionary_page(self.title, self.found, self.missing).encode(errors="replace")
 

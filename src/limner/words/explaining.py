@@ -1,18 +1,19 @@
 """A word and some pictures to a Collage."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from limner.errors import LimnerError
 from limner.library.collection import Collection
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import Library, local_pictures
+from limner.library.online.choosing import with_files
 from limner.progress import count
-from limner.sources.online.options import Online
-from limner.words.auto import auto_collage
+from limner.sources.online.options import Online, notices_for
+from limner.words.auto.method import auto_collage
 from limner.words.collage import MOST_TILES, Collage
-from limner.words.downloading import with_files
-from limner.words.paper import paper_tiles
+from limner.words.paper.method import paper_tiles
 from limner.words.query import Query
 from limner.words.senses import wordnet_readings
 from limner.words.suggestions import near_words
@@ -43,15 +44,27 @@ def explain(
     related: list[str] = []
     pool = None
     if online.services:
-        from limner.library.pool import FLICKR_ON_A_PAGE, Pool
+        from limner.library.online.pool import FLICKR_ON_A_PAGE, Pool
 
         pool = Pool(online, collection, filters)
         n = min(n, FLICKR_ON_A_PAGE) if "flickr" in online.services else n
         if query.hint and not query.hint.isdigit():
             pool.add(f"{query.word} {query.hint}")
         collection, _, related = pool.gather(query.word, CANDIDATES_PER_TILE * n, 4 * n)
-    make = partial(explain_in, word, n=n, method=method, sense=sense, related=related)
-    collage = with_files(make, collection, online)
+    collage, usable, notes = with_files(
+        partial(explain_in, word, n=n, method=method, sense=sense, related=related),
+        lambda collage: (tile.picture for tile in collage.tiles),
+        collection,
+        unfiltered=online.unfiltered,
+    )
+    collage.tiles = [
+        replace(tile, picture=entry.picture)
+        for tile in collage.tiles
+        if (entry := usable.get(tile.picture.id))
+    ]
+    collage.notes += notes
+    services = [*online.services, *(tile.picture.service for tile in collage.tiles)]
+    collage.notices = notices_for(services)
     if pool:
         collage.phrases, collage.notes = pool.phrases, collage.notes + pool.notes
     return collage

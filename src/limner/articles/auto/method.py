@@ -1,0 +1,137 @@
+"""The default method: chooses places and pictures together."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from limner.arrays import Floats, Ints, sigmoid, softmax, top
+from limner.articles.article import Article
+from limner.articles.auto.evidence import Evidence
+from limner.articles.auto.features import features
+from limner.articles.auto.pixel_evidence import pixel_evidence
+from limner.articles.auto.word_evidence import word_evidence
+from limner.articles.proposal import WEAK, Choice, Option, Proposal, Request
+from limner.library.collection import Collection
+
+SHORT_LIST = 40
+NEIGHBOURLY = 0.5  # A place gains this share of its neighbours' chances.
+SHARED_PLACE, NEXT_PLACE = 0.4, 0.85  # What a place is worth for each picture in it, and beside it.
+PLACE_WEIGHT = 0.7
+# Pixels are weaker evidence than captions, so by chance alone captioned pictures crowd out others.
+UNCAPTIONED = 3.5
+PLAINLY_WORSE = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Places x pictures, for one window and one kind of evidence."""
+
+    window: Article
+    evidence: Evidence
+    places: Ints
+    worth: Floats
+    confidence: Floats
+
+
+def evidence_for(
+    window: Article, collection: Collection, n: int = SHORT_LIST
+) -> Iterator[tuple[str, Evidence]]:
+    if words := word_evidence(window, collection, n):
+        yield "words", words
+    if collection.sees and (pixels := pixel_evidence(window, collection, n)):
+        yield "pixels", pixels
+
+
+def score(request: Request, window: Article, kind: str, evidence: Evidence) -> Scores:
+    ranker = request.model.ranker(kind)
+    inputs = features(window, evidence, request.collection.drawn_from)
+    choice, logits = ranker.choice(inputs.choice), ranker.place(inputs.place).T
+    # Editors sometimes put a picture by text that has nothing to do with it. Limner does not.
+    behind = evidence.match.max(axis=0) - np.vstack([evidence.match[:1], evidence.match])
+    logits -= 2 * np.maximum(behind - PLAINLY_WORSE, 0)
+    if window.paragraphs[0].number > 1:
+        logits[0] = -np.inf
+    where = softmax(logits, axis=0)
+    padded = np.pad(where, ((1, 1), (0, 0)))
+    near = where + np.minimum(NEIGHBOURLY * (padded[:-2] + padded[2:]), 2 * where)
+    worth = sigmoid(choice) * near**PLACE_WEIGHT
+    if kind == "pixels":
+        worth *= [1 if entry.picture.has_caption else UNCAPTIONED for entry in evidence.entries]
+    confidence = sigmoid(ranker.fit(inputs.fit)) * np.sqrt(np.minimum(3 * where / where.max(0), 1))
+    places = np.array([0, *(paragraph.number for paragraph in window.paragraphs)])
+    return Scores(window, evidence, places, worth, confidence)
+
+
+def propose(request: Request) -> Proposal:
+    article, collection = request.article, request.collection
+    n = max(SHORT_LIST, 3 * request.k // len(article.windows) + len(request.taken.entries))
+    scored = [
+        score(request, window, kind, evidence)
+        for window in article.windows
+        for kind, evidence in evidence_for(window, collection, n)
+    ]
+    appeal = np.zeros(len(article.paragraphs) + 1)
+    for scores in scored:
+        np.maximum.at(appeal, scores.places, scores.confidence.max(axis=1))
+    return Proposal(choose(request, scored), appeal[1:].tolist())
+
+
+def choose(request: Request, scored: list[Scores]) -> list[Choice]:
+    """Take the best pair again and again. Each choice makes its surroundings worth less."""
+    stands = np.array(request.stands)
+    crowd = Counter(request.taken.places)
+
+    def best_place(scores: Scores, column: int) -> tuple[float, int]:
+        room = [
+            SHARED_PLACE ** crowd[place] * NEXT_PLACE ** (crowd[place - 1] + crowd[place + 1])
+            for place in stands[scores.places].tolist()
+        ]
+        usable = request.fill | (scores.confidence[:, column] >= WEAK)
+        worth = np.where(usable, scores.worth[:, column] * room, -1)
+        return float(worth.max()), int(worth.argmax())
+
+    # Worth only ever falls, so a picture is looked at again only when it reaches the top.
+    queue = [
+        (-worth, number, column)
+        for number, scores in enumerate(scored)
+        for column, worth in enumerate(scores.worth.max(axis=0).tolist())
+    ]
+    heapq.heapify(queue)
+    choices: list[Choice] = []
+    while queue and len(choices) < request.k:
+        _, number, column = heapq.heappop(queue)
+        scores = scored[number]
+        worth, row = best_place(scores, column)
+        if worth < 0:
+            continue
+        if queue and worth < -queue[0][0]:
+            heapq.heappush(queue, (-worth, number, column))
+            continue
+        entry, place = scores.evidence.entries[column], int(stands[scores.places[row]])
+        wanted = Option(entry, float(scores.confidence[row, column]))
+        rivals = _rivals([each for each in scored if each.window is scores.window], row)
+        if choice := request.take(place, _sentence(scores, row, column), [wanted], rivals):
+            choices.append(choice)
+            crowd[place] += 1
+    return choices
+
+
+def _rivals(scored: list[Scores], row: int) -> list[Option]:
+    ranked = [
+        (
+            -scores.worth[row, column],
+            Option(scores.evidence.entries[column], scores.confidence[row, column]),
+        )
+        for scores in scored
+        for column in top(scores.worth[row], 16)
+    ]
+    return [option for _, option in sorted(ranked, key=lambda each: each[0])]
+
+
+def _sentence(scores: Scores, row: int, column: int) -> str:
+    window = scores.window
+    start, end = window.starts[row - 1 : row + 1] if row else (0, len(window.quotes))
+    return str(window.quotes[start + scores.evidence.sentences[start:end, column].argmax()])

@@ -1,0 +1,1 @@
+"""Learning from illustrated documents, and measuring agreement with their editors."""

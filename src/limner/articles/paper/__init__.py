@@ -1,0 +1,1 @@
+"""The method of Jhamtani et al., and its keyword baseline."""

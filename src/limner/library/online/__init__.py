@@ -1,0 +1,1 @@
+"""Online pictures beside a library's own: pooled for a job, kept, fetched and screened."""

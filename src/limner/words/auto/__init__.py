@@ -1,0 +1,1 @@
+"""The default method: candidates, their relevance, and a varied choice among them."""

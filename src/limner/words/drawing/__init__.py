@@ -1,0 +1,1 @@
+"""A collage as a picture, a page or a deck."""

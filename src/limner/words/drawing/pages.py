@@ -1,0 +1,67 @@
+"""Collages and dictionaries as self-contained HTML, with no script."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from limner.documents.plates import data_uri
+from limner.parallel import in_threads
+from limner.pictures.credit import credit
+from limner.pictures.export import MEDIA_TYPES, Export, encode, export
+from limner.pictures.wording import alt_for, caption_for
+from limner.words.collage import Collage, Tile
+from limner.words.drawing.layout import WIDTH
+from limner.words.drawing.poster import mosaic
+from limner.words.drawing.tiles import Fitted, fit_all
+
+LARGE = 1000  # The longest side of the picture that hovering shows.
+ENTRY_WIDTH = 800
+
+
+def collage_page(collage: Collage) -> str:
+    return render("page.html", title=collage.word, body=collage_fragment(collage))
+
+
+def collage_fragment(collage: Collage) -> str:
+    """With its styles, which touch nothing outside it."""
+    pictures = [tile.picture for tile in collage.tiles]
+    layout, fitted = fit_all(pictures, WIDTH, 30)
+    tiles = list(in_threads(lambda pair: _shown(*pair), zip(collage.tiles, fitted, strict=True)))
+    return render("collage.html", collage=collage, layout=layout, tiles=tiles)
+
+
+def _shown(tile: Tile, fitted: Fitted) -> dict[str, Any]:
+    picture, image = fitted.picture, fitted.image
+    small = Export(encode(image, ".jpg"), ".jpg", MEDIA_TYPES[".jpg"], *image.size)
+    return {
+        "box": fitted.box,
+        "light": fitted.light,
+        "small": data_uri(small),
+        "large": data_uri(export(picture, longest=LARGE)),
+        "alt": alt_for(picture) or ", ".join(tile.keywords),
+        "caption": caption_for(picture),
+        "keywords": tile.keywords,
+        "credit": credit(picture, cropped=fitted.cropped),
+    }
+
+
+def dictionary_page(title: str, collages: Sequence[Collage], missing: Sequence[str]) -> str:
+    entries = []
+    for collage in collages:
+        image, credits = mosaic([tile.picture for tile in collage.tiles], ENTRY_WIDTH)
+        entries.append({"collage": collage, "source": data_uri(image), "credits": credits})
+    body = render("dictionary.html", title=title, entries=entries, missing=missing)
+    return render("page.html", title=title, body=body)
+
+
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(values)
+
+
+@cache
+def _templates() -> Environment:
+    loader = FileSystemLoader(Path(__file__).with_name("templates"))
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)

@@ -1,0 +1,122 @@
+"""A picture's pixels, fitted to its tile without distortion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from limner.arrays import Floats
+from limner.errors import PictureError
+from limner.library.online.fetching import fetched
+from limner.parallel import in_threads
+from limner.pictures.decoding import decode, read_file
+from limner.pictures.record import Picture
+from limner.words.drawing.layout import Box, Layout, lay_out, may_crop
+
+GUTTER = 4
+LEAST_KEPT = 0.5  # A picture that would lose more than half is shown whole.
+_EDGE = "#ddd8cf"
+
+_MAP = 40  # Cells each way in the map of what matters.
+_TINTS = ("#fdf0d5", "#dcecf5", "#e3f0da", "#fbe3dc", "#ebe4f4", "#d9f0ec", "#f4ecdf")
+
+
+@dataclass(frozen=True, slots=True)
+class Fitted:
+    picture: Picture
+    box: Box  # Within the gutters.
+    image: Image.Image
+    cropped: bool
+    light: bool  # A drawing on a pale ground.
+
+
+def fit_all(
+    pictures: Sequence[Picture], width: int, label_height: int = 0
+) -> tuple[Layout, list[Fitted]]:
+    """Drawings leave `label_height` clear at their foot."""
+    pictures = list(map(fetched, pictures))
+    layout = lay_out(pictures, width + GUTTER)
+    boxes = [
+        Box(box.x, box.y, max(box.width - GUTTER, 1), max(box.height - GUTTER, 1))
+        for box in layout.boxes
+    ]
+    jobs = range(len(boxes))
+    fitted = list(in_threads(lambda n: fit(pictures[n], boxes[n], n, label_height), jobs))
+    return Layout(width, layout.height - GUTTER, tuple(boxes)), fitted
+
+
+def fit(picture: Picture, box: Box, rank: int = 0, label_height: int = 0) -> Fitted:
+    size = box.width, box.height
+    image = _covering(picture, size)
+    if image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255):
+        if may_crop(picture):
+            image = image.crop(image.getbbox())  # Only its empty margins go.
+        margin, foot = min(size) // 8, min(label_height, box.height // 4)
+        room = max(box.width - 2 * margin, 1), max(box.height - 2 * margin - foot // 2, 1)
+        tile = _matted(image, size, room, _TINTS[rank % len(_TINTS)], foot // 2)
+        return Fitted(picture, box, tile, False, True)
+    image = image.convert("RGB")
+    ratio = (image.width * box.height) / (image.height * box.width)
+    kept = min(ratio, 1 / ratio)
+    small = np.asarray(image.resize((_MAP, _MAP), Image.Resampling.BOX), np.float32)
+    rim = np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
+    ground = np.median(rim, axis=0)
+    # Diagrams and cut-outs stand on white, which can be extended unseen.
+    on_paper = bool(ground.min() > 235 and (np.abs(rim - ground).max(axis=1) < 24).mean() > 0.8)
+    if on_paper or kept < LEAST_KEPT or not may_crop(picture):
+        colour = "#" + bytes(ground.astype(np.uint8)).hex()
+        tile = _matted(image, size, size, colour)
+        if on_paper:  # Or white tiles would run into each other.
+            ImageDraw.Draw(tile).rectangle((0, 0, box.width - 1, box.height - 1), outline=_EDGE)
+        return Fitted(picture, box, tile, False, on_paper)
+    window = subject_window(interest(small), kept, across=ratio > 1)
+    left, top, right, bottom = (float(edge) for edge in window * (image.size * 2))
+    tile = image.resize(size, Image.Resampling.BICUBIC, (left, top, right, bottom))
+    return Fitted(picture, box, tile, kept < 0.98, False)
+
+
+def interest(small: Floats) -> Floats:
+    """Where the subject probably is: detail, and colours unlike the picture's usual one."""
+    detail = np.hypot(*np.gradient(small.mean(axis=2)))
+    unusual = np.linalg.norm(small - np.median(small, axis=(0, 1)), axis=2)
+    return np.asarray((detail / (detail.mean() + 1e-3) + unusual / (unusual.mean() + 1e-3)) ** 2)
+
+
+def subject_window(interest: Floats, kept: float, *, across: bool) -> Floats:
+    """The left, top, right and bottom, from 0 to 1, of the crop that holds most interest."""
+    profile = interest.sum(axis=0 if across else 1) + 1e-6
+    totals = np.concatenate([[0], np.cumsum(profile / profile.sum())])
+    edges, shifts = np.linspace(0, 1, len(totals)), np.linspace(0, 1, 21)
+    starts = shifts * (1 - kept)
+    held = np.interp(starts + kept, edges, totals) - np.interp(starts, edges, totals)
+    usual = 0.5 if across else 0.2  # Heads are near the top.
+    start = starts[(held - (0.8 if across else 1.6) * (1 - kept) * (shifts - usual) ** 2).argmax()]
+    end = min(start + kept, 1)
+    return np.array([start, 0, end, 1] if across else [0, start, 1, end])
+
+
+def _covering(picture: Picture, size: tuple[int, int]) -> Image.Image:
+    def wanted(width: int, height: int) -> tuple[int, int]:
+        scale = min(1, max(size) / min(width, height))
+        return ceil(width * scale), ceil(height * scale)
+
+    if picture.path is None:
+        raise PictureError(f"The picture {picture.id} has no file.")
+    try:
+        return decode(read_file(picture.path), wanted, None).image
+    except PictureError as problem:
+        raise PictureError(f"Cannot read {picture.path}: {problem}.") from None
+
+
+def _matted(
+    image: Image.Image, size: tuple[int, int], room: tuple[int, int], colour: str, lift: int = 0
+) -> Image.Image:
+    scale = min(room[0] / image.width, room[1] / image.height)
+    inner = max(round(image.width * scale), 1), max(round(image.height * scale), 1)
+    whole = image.resize(inner, Image.Resampling.BICUBIC)
+    tile = Image.new("RGB", size, colour)
+    corner = (size[0] - whole.width) // 2, (size[1] - lift - whole.height) // 2
+    tile.paste(whole, corner, whole if whole.mode == "RGBA" else None)
+    return tile

@@ -1,0 +1,1 @@
+"""Word2Image: saliency, clusters and their representatives."""
