@@ -89,7 +89,7 @@ class Article:
         return self._remembered(collection.text_model, texts, collection.encode)
 
     def pixel_queries(self, texts: list[str], collection: Collection) -> Floats:
-        return self._remembered("pixels", texts, collection.encode_for_pixels)
+        return self._remembered("pixels", texts, lambda t: collection.encode_for_pixels(t, 0))
 
     def _remembered(
         self, model: str, texts: list[str], encode: Callable[[list[str]], Floats]

@@ -52,7 +52,7 @@ def glossary_words(
     for term in terms[: 3 * most]:  # Each try is a whole collage, so their number is bounded.
         context = " ".join(dict.fromkeys(sentence for _, sentence in uses[term][:3]))
         reading = sense_in_context(Query(term), context, collection)
-        if len(found) < most and reading.synset and reading.synset.category in wordnet.THINGS:
+        if len(found) < most and reading.synset and wordnet.is_thing(reading.synset):
             collage = explain_in(term, collection, TILES, sense=reading.sense.number)
             if pictures := tuple(tile.picture for tile in collage.tiles):
                 forms = tuple(dict.fromkeys(form for form, _ in uses[term]))

@@ -1,6 +1,7 @@
 """Pictures and texts in one space, from SigLIP 2."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 END, PADDING = 1, 0
+# Some pictures are near every query. How near they are to these shows by how much.
+NOTHING_IN_PARTICULAR = "a photo of something", "a photo of an object"
 
 
 class PictureEncoder:
@@ -45,10 +48,16 @@ class QueryEncoder:
         self._table = TokenTable(folder)
         # The same pieces as tokenizer.json, which takes twenty times as long to load.
         self._pieces = SentencePieceProcessor(str(folder / SIGLIP.tokenizer))
+        self._remembered = lru_cache(1024)(self._encode_one)  # A query takes 75 ms.
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        vectors = list((in_threads if len(texts) > 1 else map)(self._encode_one, texts))
+        vectors = list((in_threads if len(texts) > 1 else map)(self._remembered, texts))
         return np.array(vectors, np.float32).reshape(-1, self._table.width)
+
+    def against_anything(self, texts: Sequence[str], share: float = 1) -> Floats:
+        """Vectors whose product with a picture is its cosine, less a share of its usual one."""
+        vectors = self.encode([*texts, *NOTHING_IN_PARTICULAR])
+        return np.asarray(vectors[: len(texts)] - share * vectors[len(texts) :].mean(axis=0))
 
     def _encode_one(self, text: str) -> Floats:
         longest = self._table.longest

@@ -20,6 +20,7 @@ WORD_PARTS = 256
 ANIMAL, ARTIFACT, BODY, FOOD, OBJECT, PERSON, PHENOMENON, PLANT = 5, 6, 8, 13, 17, 18, 19, 20
 THINGS = frozenset([ANIMAL, ARTIFACT, BODY, FOOD, OBJECT, PLANT])
 
+_TOP, _WHOLE = 3, 5  # The file of the most general nouns, and the sense above all objects.
 _ENDINGS = (
     *(("s", ""), ("ses", "s"), ("xes", "x"), ("zes", "z")),
     *(("ches", "ch"), ("shes", "sh"), ("men", "man"), ("ies", "y")),
@@ -85,6 +86,11 @@ def lemma(word: str) -> str:
 def senses(word: str) -> list[Synset]:
     ids = {id: None for noun in lemmas(word) for id in look_up(noun).senses}
     return list(map(synset, ids))
+
+
+def is_thing(sense: Synset) -> bool:
+    """Whether it can be seen. WordNet files "plant", "animal" and "cell" among its top nouns."""
+    return sense.category in THINGS or (sense.category == _TOP and _WHOLE in ancestors(sense.id))
 
 
 def is_known(word: str) -> bool:

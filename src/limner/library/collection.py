@@ -95,8 +95,8 @@ class Collection:
             return np.zeros((len(texts), WIDTH), np.float32)
         return self.encoder.encode(texts)
 
-    def encode_for_pixels(self, texts: Sequence[str]) -> Floats:
-        return query_encoder().encode(texts)
+    def encode_for_pixels(self, texts: Sequence[str], contrast: float = 1) -> Floats:
+        return query_encoder().against_anything(texts, contrast)
 
     @cached_property
     def sees(self) -> bool:
@@ -126,13 +126,17 @@ class Collection:
 
     def idf(self, terms: Sequence[str]) -> Floats:
         """From 0 to 1, so that it means the same in a library of any size."""
+        return self._idf(terms, self.frequency(terms))
+
+    def _idf(self, terms: Sequence[str], frequency: Floats) -> Floats:
         size = self.size + 2
-        return np.asarray(np.log(size / (self.frequency(terms) + 1)) / np.log(size))
+        return np.asarray(np.log(size / (frequency + 1)) / np.log(size))
 
     def by_terms(self, queries: Sequence[Mapping[str, float]], n: int) -> list[Ints]:
         """By BM25. A query maps stems to their weights."""
         terms = list({term: None for query in queries for term in query})
-        idf = dict(zip(terms, self.idf(terms) * (self.frequency(terms) > 0), strict=True))
+        frequency = self.frequency(terms)
+        idf = dict(zip(terms, self._idf(terms, frequency) * (frequency > 0), strict=True))
         results = []
         for query in queries:
             weights = np.array([weight * idf[term] for term, weight in query.items()], np.float32)

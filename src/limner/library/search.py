@@ -18,7 +18,8 @@ MOST_HITS = 2_000
 WEAKEST = 0.2  # Hits below this score are noise.
 STEM_ONLY = 0.8  # What a word is worth when only its stem matches.
 # Pixel cosines, and the scores by words that are as often right, on development photos.
-_COSINES, _SCORES = (0.04, 0.075, 0.09, 0.105, 0.15, 0.22), (0, 0.2, 0.36, 0.52, 0.72, 1)
+_COSINES, _SCORES = (0.016, 0.051, 0.066, 0.081, 0.126, 0.22), (0, 0.2, 0.36, 0.52, 0.72, 1)
+_CONTRAST = 0.4  # Single words are best served by all of it, and long queries by a quarter.
 _COSINE_PER_WORD = 0.005  # A longer query is nearer to every picture, up to about six words.
 
 
@@ -34,7 +35,7 @@ def search(collection: Collection, text: str, n: int) -> list[Hit]:
     check_count(n)
     depth, stems = max(2 * n, 40), collection.analyser.stems(text)
     meaning = collection.encode([text])
-    pixels = collection.encode_for_pixels([text]) if collection.sees else None
+    pixels = collection.encode_for_pixels([text], _CONTRAST) if collection.sees else None
     entries = collection.entries(
         *collection.by_terms([dict.fromkeys(stems, 1.0)], depth),
         *collection.by_meaning(meaning, depth),

@@ -48,7 +48,7 @@ def explain(
 
         pool = Pool(online, collection, filters)
         n = min(n, FLICKR_ON_A_PAGE) if "flickr" in online.services else n
-        if query.hint and not query.hint.isdigit():
+        if query.hint_words:
             pool.add(f"{query.word} {query.hint}")
         collection, _, related = pool.gather(query.word, CANDIDATES_PER_TILE * n, 4 * n)
     collage, usable, notes = with_files(

@@ -49,6 +49,16 @@ class Query:
     def senses(self) -> list[wordnet.Synset]:
         return wordnet.senses(self.noun) if self.language == "en" else []
 
+    @property
+    def hint_words(self) -> str:
+        """The hint, unless it is the number of a sense."""
+        return "" if self.hint.isdigit() else self.hint
+
+    @property
+    def is_known(self) -> bool:
+        """False only in English, for what WordNet has as no part of speech."""
+        return self.language != "en" or all(map(wordnet.is_known, self.noun.split()))
+
     @cached_property
     def stems(self) -> list[str]:
         return self.analyser.stems(self.word)

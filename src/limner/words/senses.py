@@ -17,6 +17,8 @@ MOST_SENSES = 12
 MOST_LOOKED_FOR = 3  # Each costs a run of the picture model's text tower.
 # What each kind of evidence adds to the log-odds of a sense.
 MEANING, SIGNATURE, PIXELS, HINT_SIGNATURE = 14.0, 1.2, 70.0, 0.25
+WORD_SHARE = 0.15  # Of the bare word in each sense, to weigh them all against an unlisted one.
+HINT_SHARE = 0.5
 OWN_SENSE = 0.22  # A hint less like every definition than this is a sense of its own.
 UNLISTED = -1.0  # The log-odds of a sense that WordNet lacks, against the likeliest that it has.
 UNLISTED_COSINE = 0.2, 0.5  # Its cosine is the bare word's, within these bounds.
@@ -42,10 +44,11 @@ def prior(noun: str, synset: wordnet.Synset) -> float:
     entries = [wordnet.look_up(each) for each in wordnet.lemmas(noun)]
     entry = next(each for each in entries if synset.id in each.senses)
     place = entry.senses.index(synset.id)
-    visible = synset.category in wordnet.THINGS or synset.category == wordnet.PHENOMENON
-    proper = synset.is_name or not any(word.islower() for word in synset.words)
+    visible = wordnet.is_thing(synset) or synset.category == wordnet.PHENOMENON
+    # There is one sun, but it is spelt like any other noun.
+    common = noun in synset.words if synset.is_name else any(map(str.islower, synset.words))
     share = (entry.uses[place] + 1) / (max(entry.uses) + 1)
-    return float(0.5 * np.log(share) - 0.3 * np.log(place + 1) + 1.5 * visible - 2 * proper)
+    return float(0.5 * np.log(share) - 0.3 * np.log(place + 1) + 1.5 * visible - 2 * (not common))
 
 
 @lru_cache(256)
@@ -67,7 +70,7 @@ class Readings:
     query: Query
     collection: Collection
     all: tuple[Reading, ...]
-    hinted: int | None  # The one that the hint asks for.
+    hinted: int | None  # The one that the hint asks for, which is put first.
 
     @classmethod
     def of(cls, query: Query, collection: Collection) -> "Readings":
@@ -83,7 +86,7 @@ class Readings:
         return cls(query, collection, (chosen, *others[: MOST_SENSES - 1]), 0)
 
     def described(self, index: int) -> str:
-        hint = self.query.hint if index == self.hinted and not self.query.hint.isdigit() else ""
+        hint = self.query.hint_words if index == self.hinted else ""
         return f"{hint} {self.query.word}, {self.all[index].gloss}".strip()
 
     def alike(self, index: int) -> Flags:
@@ -100,17 +103,22 @@ class Readings:
         What is left over is the chance of a sense that is not listed, such as Jaguar the car.
         """
         count = len(self.all)
-        texts = [self.described(index) for index in range(count)]
         shared = [[len(each & reading.signature) for reading in self.all] for each in stems]
         priors = np.array([reading.prior for reading in self.all])
         if self.hinted is not None:
             priors = np.minimum(priors, priors[self.hinted])
-        logits = priors + MEANING * meanings @ meanings_of(texts, self.collection).T
+        word = meanings_of([self.query.word], self.collection)[0]
+        # A definition that had the word in it would be near every caption that does.
+        glosses = meanings_of([reading.gloss for reading in self.all], self.collection)
+        if self.query.hint_words:
+            [hint] = meanings_of([self.query.hint_words], self.collection)
+            glosses = np.vstack([unit(glosses[0] + HINT_SHARE * hint), glosses[1:]])
+        logits = priors + MEANING * meanings @ (glosses + WORD_SHARE * word).T
         logits += SIGNATURE * np.sqrt(np.array(shared, float).reshape(-1, count))
         if count > 1 and pixels.any() and self.collection.sees:
-            seen = pixels @ sights_of(texts[:MOST_LOOKED_FOR]).T
+            texts = list(map(self.described, range(min(count, MOST_LOOKED_FOR))))
+            seen = pixels @ self.collection.encode_for_pixels(texts).T
             logits[:, :MOST_LOOKED_FOR] += PIXELS * (seen - seen.mean(axis=1, keepdims=True))
-        word = meanings_of([self.query.word], self.collection)[0]
         cosine = np.clip(meanings @ word, *UNLISTED_COSINE)
         unlisted = np.where(meanings.any(axis=1), priors.max() + UNLISTED + MEANING * cosine, -99)
         return softmax(np.column_stack([logits, unlisted]))[:, :-1]
@@ -164,19 +172,8 @@ def meanings_of(texts: Sequence[str], collection: Collection) -> Floats:
     return _meanings(tuple(texts), collection.text_model)
 
 
-def sights_of(texts: Sequence[str]) -> Floats:
-    return np.array([_sight(text) for text in texts])
-
-
 @lru_cache(512)
 def _meanings(texts: tuple[str, ...], model: str) -> Floats:
     from limner.encoders.text import text_encoder
 
     return text_encoder(model).encode(texts)
-
-
-@lru_cache(1024)
-def _sight(text: str) -> Floats:
-    from limner.encoders.pixels import query_encoder
-
-    return np.asarray(query_encoder().encode([text])[0])

@@ -42,12 +42,13 @@ class _Extended(Collection):
     def drawn_from(self) -> int:
         return 10**6  # A few results are the best matches of a whole service.
 
-    def idf(self, terms: Sequence[str]) -> Floats:
+    def _idf(self, terms: Sequence[str], frequency: Floats) -> Floats:
         """The words searched for are all over the results, and are no less telling for that."""
+        idf = super()._idf(terms, frequency)
         if self.language != "en":
-            return super().idf(terms)
+            return idf
         online = len(self.shelves[-1].ids) / max(1, self.size)
-        return np.asarray(np.maximum(super().idf(terms), online * rarity(terms)))
+        return np.asarray(np.maximum(idf, online * rarity(terms)))
 
 
 def searcher_for(online: Online, filters: Filters) -> Searcher:

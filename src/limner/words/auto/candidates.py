@@ -16,14 +16,15 @@ from limner.words import parameters, sampling
 from limner.words.auto.mentions import LONGEST_TEXT, other_names
 from limner.words.keywords import Keywords, is_noise, telling_words
 from limner.words.query import Query
-from limner.words.senses import Readings, meanings_of, sights_of
+from limner.words.senses import Readings, meanings_of
 
 BY_WORD, BY_OTHER_NAMES, BY_MEANING, BY_PIXELS = 2_000, 200, 100, 250
 NEIGHBOURS = 10
 
 
 def prompt(query: Query) -> str:
-    return f"a photo of {query.word}"
+    """Without an article, the picture model takes a dog for a bear or a fox."""
+    return f"a photo of the {query.word.removeprefix('a ').removeprefix('the ')}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,8 @@ class Candidates:
             *collection.by_meaning(meanings_of([query.word, *hinted], collection), BY_MEANING),
         ]
         if collection.sees:
-            found += collection.by_pixels(sights_of([prompt(query), *hinted]), BY_PIXELS)
+            sights = collection.encode_for_pixels([prompt(query), *hinted])
+            found += collection.by_pixels(sights, BY_PIXELS)
         known = {int(entry.picture.id, 16) for entry in entries}
         entries += collection.entries(id for ids in found for id in ids.tolist() if id not in known)
         return cls(query, collection, entries)

@@ -18,6 +18,7 @@ from limner.words.senses import Readings
 LEAST_CHANCE = 0.5
 # The least chance that a picture is of the chosen sense: with a hint, and without.
 SURE_OF_SENSE, NOT_ANOTHER_SENSE = 0.45, 0.15
+WITHOUT_HINT = 0.8
 PLAINLY_ANOTHER = 0.7  # Only such pictures are counted for the other senses.
 
 
@@ -51,6 +52,9 @@ def auto_collage(query: Query, collection: Collection, n: int, related: Sequence
         collage.definition = collage.sense.definition
         collage.other_senses = sorted(senses, key=lambda sense: -sense.pictures)
     rows = np.flatnonzero(fits & (chances >= LEAST_CHANCE))
+    if hint := set(query.analyser.stems(query.hint_words)):
+        # A hint can be narrower than any sense: WordNet's cell is a plant's or an animal's.
+        chances = chances * np.where([hint <= each for each in candidates.stems], 1, WITHOUT_HINT)
     collage.tiles = tiles_of(candidates, rows, chances, n, synset)
     return collage
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from limner.arrays import Flags, Floats, sigmoid
 from limner.words.auto.candidates import Candidates, prompt
-from limner.words.senses import meanings_of, sights_of
+from limner.words.senses import meanings_of
 
 FEWEST_EXAMPLES = 3
+UNKNOWN_WORD = 0.015  # A misspelling means nothing to the picture model, and matches at random.
 # Log-odds for a picture that was looked at, and for one known by its words alone.
-SEEN = {"base": -4.5, "named": 1.7, "meaning": 1.45, "worded": -0.7, "sight": 42.0, "vote": 3.6}
+SEEN = {"base": -2.85, "named": 1.9, "worded": -0.25, "sight": 64.0, "vote": 3.0}
 UNSEEN = {"base": -2.8, "named": 3.5, "meaning": 2.0, "support": 0.6}
 
 
@@ -26,7 +27,10 @@ def relevance(candidates: Candidates, named: Floats, related: Sequence[str]) -> 
     if (seen := candidates.pixels.any(axis=1)).any() and candidates.collection.sees:
         worded = np.array([bool(p.tags or p.title or p.has_caption) for p in candidates.pictures])
         evidence["worded"] = worded * 1.0
-        evidence["sight"] = candidates.pixels @ sights_of([prompt(candidates.query)])[0]
+        [sight] = candidates.collection.encode_for_pixels([prompt(candidates.query)])
+        evidence["sight"] = candidates.pixels @ sight
+        if not (named.any() or candidates.query.is_known):
+            evidence["sight"] -= UNKNOWN_WORD
         evidence["vote"] = neighbour_vote(candidates, named * seen, worded & seen)
         logits = np.where(seen, _weighed(evidence, SEEN), logits)
         logits = np.where(
