@@ -113,5 +113,5 @@ def variant(name):
         catalog.save_source(whole.sources()[0])
         catalog.put([], vectors)
         Indexer(catalog, in_threads).add_rows(rows)
-        seal(catalog)
+        seal(catalog, tidy=True)
     return library

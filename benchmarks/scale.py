@@ -70,7 +70,7 @@ def built(size):
                 keys = (row.text_keys[0] for row in rows)
                 indexer.store(Batch(rows, dict(zip(keys, vectors, strict=True)), []))
                 spent += time.perf_counter() - start
-            spent += seconds(lambda: seal(catalog), 1)
+            spent += seconds(lambda: seal(catalog, tidy=True), 1)
         print(f"{size:,}: stored and indexed at {size / spent:.0f}/s")
     return library
 

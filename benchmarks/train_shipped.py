@@ -11,7 +11,9 @@ from functools import cache
 from article_data import archive, examples, ids_of, source_of, variant
 
 from limner.articles.learning import lessons
+from limner.articles.learning.examples import Example, Placed
 from limner.articles.model import SHIPPED, Model
+from limner.documents.model import Paragraph
 
 # Sources whose pictures might fit each other's articles, and so are no sure misses.
 SUBJECTS = {
@@ -23,6 +25,7 @@ SUBJECTS = {
     "openstax-astronomy": "science",
     "openstax-biology": "science",
 }
+WORDINGS = ["whole", "alt", "short", "tags"]
 PIXEL_ARTICLES = 5  # One article in so many is encoded for the picture model, which is slow.
 
 
@@ -74,9 +77,46 @@ def foreign_lessons(example, chosen):
     return list(lessons.lessons_from(foreign, small(collection, example, unrelated, rng)))
 
 
+def digest_of(examples, rng):
+    """A short text on several subjects, like a guide or a lesson, with a few lines on each."""
+    paragraphs, placements = [], []
+    for section, example in enumerate(examples):
+        article, placed = example.article, rng.choice(example.placements)
+        home = max(placed.paragraph, 1)
+        telling = replace(example, placements=(placed,))
+        vars(telling)["article"] = article
+        for number in range(home, min(home + rng.randint(1, 2), len(article.paragraphs) + 1)):
+            sentences = range(*article.starts[number - 1 : number + 1])
+            kept = set(rng.sample(sentences, min(len(sentences), rng.randint(1, 2))))
+            if number == home:
+                kept.add(max(sentences, key=telling.pictures_per_sentence().__getitem__))
+                placements.append(Placed(len(paragraphs) + 1, len(paragraphs) + 1, placed.picture))
+            text = " ".join(article.quotes[n] for n in sorted(kept))
+            heading = article.headings[number - 1]
+            paragraphs.append(Paragraph(len(paragraphs) + 1, None, text, heading, section))
+    return Example(replace(examples[0].document, paragraphs=tuple(paragraphs)), tuple(placements))
+
+
+def digest_lessons(example, chosen):
+    """Textbooks dwell on one subject, and their captions repeat them. Most texts do neither."""
+    rng = random.Random(f"{example.document.name}, digest")
+    kin = [each for each in chosen if source_of(each) == source_of(example)]
+    sources = [example, *rng.sample(kin, rng.randint(0, 4))]
+    digest = digest_of(sources, rng)
+    everything, unrelated = pools(chosen, SUBJECTS[source_of(example)])
+    others = sorted(set(everything) - set(ids_of(sources)))
+    whole, some = (variant(name).collection() for name in ("whole", rng.choice(WORDINGS)))
+    libraries = [
+        whole.only(others + ids_of([digest])),
+        small(some, digest, rng.choice([others, unrelated]), rng),
+        *[some.only(unrelated)] * (rng.random() < 0.3),
+    ]
+    return [lesson for library in libraries for lesson in lessons.lessons_from(digest, library)]
+
+
 def lessons_by_article(kind):
     chosen = tuple(examples("train"))
-    names = ["whole", "alt", "short", "tags"] if kind == "words" else ["bare"]
+    names = WORDINGS if kind == "words" else ["bare"]
     return {
         example: [
             lesson

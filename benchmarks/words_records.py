@@ -54,7 +54,7 @@ def collection_of(name, items, *, meanings):
         Indexer(catalog, in_threads).add_rows(rows)
     else:
         catalog.put(rows, {})
-    segments.seal(catalog)
+    segments.seal(catalog, tidy=True)
     ids = [picture_id(source.id, key) for key, *_ in items]
     return Snapshots(catalog).current(Filters()), ids
 

@@ -190,3 +190,15 @@ def test_any_edit_of_a_plan_gives_a_result_or_a_clear_error(saved, tmp_path_fact
         assert str(problem)
     else:
         assert "The guidebook allows" in out.read_text("utf-8")
+
+
+def test_a_picture_waits_for_the_end_of_an_exchange(example_library, tmp_path):
+    lines = [
+        "Pip lived at the end of a long lane.",
+        "A nuthatch clung head down to the bark of a tree trunk.",
+        "“Why not turn round?” asked Pip.",
+        "“Because I like it.”",
+        "Then it was time for tea.",
+    ]
+    (story := tmp_path / "story.md").write_text("\n\n".join(lines), "utf-8")
+    assert stems(illustrate(story, example_library, 1)) == {"nuthatch": 4}

@@ -62,6 +62,29 @@ def test_a_small_addition_leaves_the_large_segment_alone(library, captioned, mon
     assert found(library, "glacier") == ["new.jpg"]
 
 
+def test_a_long_run_indexes_each_picture_twice(library, captioned, monkeypatch):
+    for name, value in {"QUICK_TO_BUILD": 2, "FULL": 120, "LARGEST": 160}.items():
+        monkeypatch.setattr(segments, name, value)
+    monkeypatch.setattr(indexing, "SEAL_EVERY", 16)
+    built, build = [], segments.Segment.build
+    monkeypatch.setattr(segments.Segment, "build", lambda *a: built.append(build(*a)) or built[-1])
+    library.add(captioned({f"{n}.jpg": "A boat" for n in range(330)}))
+    assert len(list((library.directory / "search").iterdir())) == 3
+    assert sum(len(segment.ids) for segment in built) <= 2 * 330
+    assert library.collection().size == 330
+
+
+def test_an_unchanged_folder_is_only_walked(library, captioned, monkeypatch):
+    library.add(folder := captioned({"a.jpg": "A tram"}))
+    with monkeypatch.context() as patch:
+        patch.delattr("limner.sources.local.read_manifest")
+        assert library.add(folder).unchanged == 1
+    captioned({"a.jpg": "A heron"})
+    assert library.add(folder).updated == 1
+    library.remove(folder)
+    assert library.add(folder).added == 1
+
+
 def test_search_structures_are_derived(library, captioned):
     library.add(folder := captioned({"a.jpg": "A tram"}))
     shutil.rmtree(library.directory / "search")

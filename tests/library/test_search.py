@@ -124,5 +124,5 @@ def test_approximate_search_agrees_with_exact_even_under_a_narrow_filter(
     neighbours.Neighbours.build(np.arange(4000), vectors).save(tmp_path / "v")
     assert (tmp_path / "v.faiss").exists()
     mapped = neighbours.Neighbours.load(tmp_path / "v")
-    found = (each.search(vectors[::97], 10, allowed) for each in (exact, mapped))
+    found = (each.search(vectors[::97], 10, allowed, 0.04) for each in (exact, mapped))
     assert np.mean([len({*a} & {*b}) for (a, _), (b, _) in zip(*found, strict=True)]) > 9.3

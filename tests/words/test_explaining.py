@@ -105,3 +105,15 @@ def test_the_command_writes_once_and_reports_missing_words(
     assert "nocturnal" in (tmp_path / "dictionary.html").read_text("utf-8")
     assert command("explain", "giraffe", *library).status == 1
     assert command("explain", "owl", "cat", "-o", "two.png", *library).status == 1
+
+
+@pytest.mark.parametrize(
+    ("word", "captions", "defined"),
+    [
+        ("cell", ["An animal cell with its nucleus", "A yeast cell divides"], "biology"),
+        ("plant", ["A flowering plant with green leaves", "The roots of a bean plant"], "botany"),
+    ],
+)
+def test_the_definition_is_that_of_the_pictures(captioned, word, captions, defined):
+    library = limner.Library.of(captioned({f"{n}.jpg": text for n, text in enumerate(captions)}))
+    assert defined in limner.explain(word, library).definition

@@ -83,7 +83,7 @@ def test_anki_imports_a_deck_and_updates_it(example_library, tmp_path, monkeypat
     anki = Collection(str(tmp_path / "anki.anki2"))
     book = limner.explain_all(["owl", "lemon", "giraffe"], example_library)
     for moment, definition in (1.7e9, "first"), (1.7e9 + 60, "second"):
-        book.collages[0].definition = definition
+        book.collages[0].definition = book.collages[0].hint = definition
         with monkeypatch.context() as patch:
             patch.setattr("time.time", lambda moment=moment: moment)
             path = book.write(tmp_path / "deck.apkg", overwrite=True)

@@ -6,15 +6,17 @@ from samples import EXAMPLES, scene
 import limner
 from limner.arrays import unit
 from limner.encoders import pixels
-from limner.words import senses
 
 
 @pytest.fixture
 def red_means_fox(monkeypatch):
     """A picture model that sees a fox in whatever is mostly red."""
 
-    class Colours:
+    class Colours(pixels.QueryEncoder):
         side = 16
+
+        def __init__(self):
+            pass
 
         def pixels(self, image):
             return np.asarray(image.resize((4, 4)), np.float32)
@@ -24,14 +26,11 @@ def red_means_fox(monkeypatch):
                 return unit(np.array([[("fox" in text) * 1.0, 1] + [0] * 48 for text in items]))
             red = [each[..., 0].mean() > 1.5 * each[..., 1:].mean() for each in items]
             rest = unit(np.array([each.ravel() - each.mean() for each in items]))
-            return unit(np.column_stack([np.array(red) * 0.25, np.zeros(len(red)), rest]))
+            return unit(np.column_stack([np.array(red) * 0.25 - 0.05, np.zeros(len(red)), rest]))
 
     monkeypatch.setattr(pixels, "pixel_model_folder", lambda: None)
     monkeypatch.setattr(pixels, "_load_pictures", lambda _: Colours())
     monkeypatch.setattr(pixels, "_load_queries", lambda _: Colours())
-    yield
-    for cached in vars(senses).values():
-        getattr(cached, "cache_clear", lambda: None)()
 
 
 def test_pixels_find_the_untagged_and_drop_the_mistagged(red_means_fox, captioned, tmp_path):

@@ -20,6 +20,11 @@ def test_lists_read_alike_however_they_were_saved(tmp_path, name, text, encoding
     assert read_words(tmp_path / name) == expected
 
 
+def test_a_translation_stands_before_the_definition():
+    listed = parse_words("English,Spanish,Meaning\nowl,búho,a night bird\nlemon,limón,")
+    assert [each.definition for each in listed] == ["búho — a night bird", "limón"]
+
+
 def test_a_list_may_bring_its_own_definitions():
     assert parse_words("owl - a bird, of night") == [ListedWord("owl", "", "a bird, of night")]
 

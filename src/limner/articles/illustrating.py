@@ -63,7 +63,7 @@ def illustrate(
         search_for(article, wanted, collection.text_model, pool.add, pool.may_send)
         collection, phrases = pool.extend(), pool.phrases
         notes += pool.notes
-    taken = Taken.by(document)
+    taken = Taken.by(document, collection)
     for placement in keep:
         taken.add_picture(placement.paragraph, placement.picture, collection)
     request = Request(article, collection, model, wanted, fill, taken, mmr_lambda, notes)
@@ -125,8 +125,10 @@ def check_options(k: int | None, method: str, mmr_lambda: float) -> None:
 def _wanted(document: Document, k: int | None, kept: int) -> tuple[int, list[str]]:
     if k is None:
         words = sum(max(len(p.text.split()), len(p.text) // 8) for p in document.paragraphs)
-        k = min(round(words / WORDS_PER_PICTURE + 0.6), len(document.paragraphs), MOST_PICTURES)
+        k = min(round(words / WORDS_PER_PICTURE + 1.1), len(document.paragraphs), MOST_PICTURES)
         present = len(document.pictures)
+        if not any(picture.limner_id for picture in document.pictures):
+            present = min(present, k - 1)  # Whoever asks for pictures wants one at least.
         note = f"It has {count(present, 'picture')} already, enough for its length. -k adds more."
     else:
         present = sum(bool(picture.limner_id) for picture in document.pictures)
@@ -136,6 +138,7 @@ def _wanted(document: Document, k: int | None, kept: int) -> tuple[int, list[str
 
 def _placement(choice: Choice, document: Document, taken: Taken) -> Placement:
     chosen, *rivals = choice.options
+    offered = taken.free(rivals)[:ALTERNATIVES]
     return Placement(
         paragraph=choice.paragraph,
         picture=chosen.entry.picture,
@@ -144,7 +147,7 @@ def _placement(choice: Choice, document: Document, taken: Taken) -> Placement:
         confidence=round(float(chosen.confidence), 3),
         alternatives=[
             Alternative(rival.entry.picture, round(float(rival.confidence), 3))
-            for rival in taken.free(rivals)[:ALTERNATIVES]
+            for rival in sorted(offered, key=lambda rival: -rival.confidence)
         ],
     )
 
@@ -173,5 +176,5 @@ def _shortfall_notes(request: Request, placements: list[Placement]) -> list[str]
         offered = request.collection.size and not request.fill
         notes.append(f"{found}: {weak if offered else 'nothing else matches'}.")
     if wordless := sum(placement.alt_missing for placement in placements):
-        notes.append(f"Alt text is missing for {count(wordless, 'picture')}: please add it.")
+        notes.append(f"Alt text is missing for {count(wordless, 'picture')}: add it to the result.")
     return notes

@@ -1,18 +1,20 @@
 """A Plan: which pictures go where in a document. Plain data, to look at, edit and apply."""
 
 import hashlib
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from limner.articles.glossary import GlossaryWord, glossary_entries
 from limner.documents.model import Document, Figure
+from limner.documents.names import is_id
 from limner.documents.reading import read_document
-from limner.errors import DocumentError, LimnerError
+from limner.errors import DocumentError, LimnerError, PictureError
 from limner.files import PathLike
 from limner.pictures.credit import credit_text
+from limner.pictures.decoding import is_unchanged
 from limner.pictures.record import Picture
 from limner.pictures.wording import alt_for, caption_for
 from limner.storage import from_plain, plain, read_json, save_versioned
@@ -38,7 +40,7 @@ class Placement:
     alternatives: list[Alternative] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        if not re.fullmatch("[0-9a-f]{16}", self.picture.id):
+        if not is_id(self.picture.id):
             raise ValueError("a picture's id must be the 16 hex digits that its library gave it")
 
     @property
@@ -100,6 +102,7 @@ class Plan:
         from limner.documents.writing import write_document
 
         document = read_document(self.document)
+        self._check_pictures()
         path = output_path(self.document, page=page) if out is None else Path(out)
         write_document(
             document,
@@ -112,6 +115,16 @@ class Plan:
             overwrite=overwrite,
         )
         return path
+
+    def _check_pictures(self) -> None:
+        """Another file at a picture's path would be published under its caption and credit."""
+        for picture in (placement.picture for placement in self.placements):
+            with suppress(PictureError):  # Exporting says why a file cannot be read.
+                if not picture.service and not is_unchanged(picture):
+                    raise LimnerError(
+                        f"{picture.path} is not the picture that was planned. To use it, give its "
+                        'name as the whole "picture" in the plan.'
+                    )
 
     def figures(self, document: Document) -> Sequence[Figure]:
         """An online picture that was swapped in, or has left the cache, is fetched now."""

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-n", metavar="N", type=int, help="the most pictures (10; in a list, 5)")
     parser.add_argument("--sense", metavar="HINT", help="which meaning: bird or machine, for crane")
     parser.add_argument("--method", choices=["auto", "paper", "tags"], default="auto")
-    parser.add_argument("--title", help="of a dictionary or deck")
+    parser.add_argument("--title", help="of a dictionary or deck (default: the list's name)")
     parser.add_argument(
         "-o",
         "--output",
@@ -40,6 +40,7 @@ def run(arguments: Namespace) -> int:
     from limner.language.terms import words
     from limner.words import collage, dictionary, wordlist
     from limner.words.explaining import check_options
+    from limner.words.query import Query
 
     files = [Path(word) for word in arguments.words if word.lower().endswith(wordlist.SUFFIXES)]
     typed = [word for word in arguments.words if not word.lower().endswith(wordlist.SUFFIXES)]
@@ -55,7 +56,7 @@ def run(arguments: Namespace) -> int:
         raise limner.LimnerError('--sense is for one word. In a list, write "crane (bird)".')
     n = arguments.n if arguments.n is not None else dictionary.TILES if many else 10
     # What is quick to refuse comes before indexing, which may take minutes.
-    check_options(n, arguments.method, any(each.hint for each in listed))
+    check_options(n, arguments.method, any(Query.parse(e.word, e.hint).hint for e in listed))
     name = "dictionary" if many else "-".join(words(f"{listed[0].word} {listed[0].hint}"))[:60]
     out = arguments.output or (None if arguments.json else Path(f"{name}.html"))
     if out:
@@ -70,7 +71,7 @@ def run(arguments: Namespace) -> int:
         options.optional_library(arguments),
         n,
         arguments.method,
-        title=arguments.title or dictionary.Dictionary.title,
+        title=arguments.title or (files[0].stem if files else dictionary.Dictionary.title),
         filters=options.filters(arguments),
         online=options.online(arguments),
     )
@@ -81,13 +82,7 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         say_json(result.to_dict())
     elif many and book.found:
-        say(f"{out}: {count(len(book.found), 'word')}, {len(book.missing)} missing")
-        for each in book.found:
-            say(
-                f"  {each.word}, {count(len(each.tiles), 'picture')}: {each.definition}".rstrip(
-                    ": "
-                )
-            )
+        _show_all(book, out)
     elif book.found:
         _show(book.found[0], out)
     for each in book.collages:
@@ -95,6 +90,18 @@ def run(arguments: Namespace) -> int:
             log.warning("%s", note)
     give_notices([notice for each in book.collages for notice in each.notices])
     return int(not book.found)
+
+
+def _show_all(book: limner.Dictionary, out: Path | None) -> None:
+    say(f"{out}: {count(len(book.found), 'word')}, {len(book.missing)} missing")
+    for each in book.found:
+        say(f"  {each.word}, {count(len(each.tiles), 'picture')}: {each.definition}".rstrip(": "))
+        say(f"    {', '.join(tile.picture.path.name for tile in each.tiles if tile.picture.path)}")
+        for other in (other for other in each.other_senses[:1] if other.pictures > 1):
+            say(f"    Or “{each.word} ({other.number})”: {other.definition}")
+    pictures = {tile.picture for each in book.found for tile in each.tiles}
+    if unknown := sum(not picture.licence.name for picture in pictures):
+        log.warning("The rights to %s are unknown.", count(unknown, "picture"))
 
 
 def _show(collage: limner.Collage, out: Path | None) -> None:

@@ -85,6 +85,8 @@ def run(arguments: Namespace) -> int:
             output.give_notices(plan.notices)
         for note in plan.notes:
             log.warning("%s: %s", path, note)
+    if arguments.k is None and not arguments.json and any(plan.placements for plan in plans):
+        log.info("The number of pictures follows the text's length. -k asks for more, or fewer.")
     if arguments.json and plans:
         say_json([plan.to_dict() for plan in plans] if len(paths) > 1 else plans[0].to_dict())
     return int(len(plans) < len(paths))

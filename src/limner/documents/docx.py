@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from docx.document import Document as Package
 from docx.enum.style import WD_STYLE_TYPE
@@ -46,6 +46,13 @@ p[style-name^='TOC'] => !
 Insertion = tuple[int, list[Paragraph]]
 
 
+class _House(NamedTuple):
+    """How the document's own figures look."""
+
+    style: ParagraphStyle | None = None
+    alignment: WD_ALIGN_PARAGRAPH | None = WD_ALIGN_PARAGRAPH.CENTER
+
+
 def read(data: bytes, name: str) -> Outline:
     with blaming_the_file():
         package = open_package(data)
@@ -54,11 +61,13 @@ def read(data: bytes, name: str) -> Outline:
 
 def write(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> bytes:
     def insertions(package: Package) -> list[Insertion]:
-        anchors = document.anchors
-        new = [(anchors.places[p.place], _figure(package, p, _TALLEST_FIGURE)) for p in plates]
+        anchors, house = document.anchors, _house_of(package)
+        new = [
+            (anchors.places[p.place], _figure(package, p, _TALLEST_FIGURE, house)) for p in plates
+        ]
         if glosses:
             at = anchors.old_glossary[0] if anchors.old_glossary else anchors.appendix
-            new.append((at, _appendix(package, glosses)))
+            new.append((at, _appendix(package, glosses, house)))
         return new
 
     with blaming_the_file():
@@ -131,6 +140,15 @@ def _style(package: Package, name: str, points: int, *, bold: bool) -> Paragraph
     return new
 
 
+def _house_of(package: Package) -> _House:
+    """From the first caption under a picture."""
+    for element in package.element.xpath("w:body/w:p[.//w:drawing]/following-sibling::w:p[1]"):
+        caption = Paragraph(element, package)
+        if caption.style and "caption" in (caption.style.name or "").lower():
+            return _House(caption.style, caption.alignment)
+    return _House()
+
+
 def _column_width(package: Package) -> int:
     """That of the narrowest section, so that a figure fits wherever it stands."""
     widths: list[int] = [Inches(6.5)]
@@ -150,7 +168,7 @@ def _embed(package: Package, image: Export) -> str:
     return package.part.relate_to(part, RELATIONSHIP_TYPE.IMAGE)
 
 
-def _figure(package: Package, plate: Plate, tallest: int) -> list[Paragraph]:
+def _figure(package: Package, plate: Plate, tallest: int, house: _House) -> list[Paragraph]:
     image = plate.image
     scale = min(
         _column_width(package) / image.width, tallest / image.height, Inches(1) / _LOWEST_DPI
@@ -165,16 +183,16 @@ def _figure(package: Package, plate: Plate, tallest: int) -> list[Paragraph]:
     layout.space_before, layout.space_after = Pt(10), Pt(4)
     layout.line_spacing = 1.0  # An exact spacing would crop the picture to one line.
     layout.keep_with_next = bool(plate.legend)
-    paragraphs = [picture, _caption(package, plate)] if plate.legend else [picture]
+    paragraphs = [picture, _caption(package, plate, house)] if plate.legend else [picture]
     for paragraph in paragraphs:
-        paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        paragraph.paragraph_format.alignment = house.alignment
         paragraph.paragraph_format.first_line_indent = Emu(0)
     return paragraphs
 
 
-def _caption(package: Package, plate: Plate) -> Paragraph:
+def _caption(package: Package, plate: Plate, house: _House) -> Paragraph:
     caption = _paragraph(package)
-    caption.style = _style(package, "Caption", 9, bold=False)
+    caption.style = house.style or _style(package, "Caption", 9, bold=False)
     for text, url in plate.legend:
         run = caption.add_run(text)
         if url:
@@ -186,7 +204,7 @@ def _caption(package: Package, plate: Plate) -> Paragraph:
     return caption
 
 
-def _appendix(package: Package, glosses: Sequence[Gloss]) -> list[Paragraph]:
+def _appendix(package: Package, glosses: Sequence[Gloss], house: _House) -> list[Paragraph]:
     heading = _paragraph(package, GLOSSARY_HEADING)
     heading.style = _style(package, "Heading 1", 16, bold=True)
     paragraphs = [heading]
@@ -195,5 +213,5 @@ def _appendix(package: Package, glosses: Sequence[Gloss]) -> list[Paragraph]:
         entry.add_run(gloss.word).bold = True
         entry.add_run(f": {gloss.definition}" if gloss.definition else "")
         entry.paragraph_format.keep_with_next = True
-        paragraphs += [entry, *_figure(package, gloss.plate, _TALLEST_COLLAGE)]
+        paragraphs += [entry, *_figure(package, gloss.plate, _TALLEST_COLLAGE, house)]
     return paragraphs

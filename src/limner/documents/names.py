@@ -19,5 +19,11 @@ def limner_id(source: str) -> str:
     return found[1] if found else ""
 
 
+def ids_in(data: bytes) -> set[str]:
+    """Of all the pictures that a text names. Without its zero bytes, UTF-16 reads as ASCII."""
+    pattern = f"{NAME_INFIX}({_ID})".encode()
+    return {found.decode() for found in re.findall(pattern, data.replace(b"\0", b""))}
+
+
 def is_glossary_picture(source: str) -> bool:
     return bool(limner_id(source)) and source.rpartition("/")[2].startswith(GLOSSARY_PREFIX)

@@ -51,7 +51,7 @@ class QueryEncoder:
         self._remembered = lru_cache(1024)(self._encode_one)  # A query takes 75 ms.
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        vectors = list((in_threads if len(texts) > 1 else map)(self._remembered, texts))
+        vectors = list(in_threads(self._remembered, texts))
         return np.array(vectors, np.float32).reshape(-1, self._table.width)
 
     def against_anything(self, texts: Sequence[str], share: float = 1) -> Floats:

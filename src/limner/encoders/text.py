@@ -30,8 +30,7 @@ class TextEncoder:
 
     def encode(self, texts: Sequence[str]) -> Floats:
         distinct = list(dict.fromkeys(texts))
-        run = in_threads if len(distinct) > 1 else map
-        vectors = dict(zip(distinct, run(self.encode_one, distinct), strict=True))
+        vectors = dict(zip(distinct, in_threads(self.encode_one, distinct), strict=True))
         return np.array([vectors[text] for text in texts], np.float32).reshape(-1, WIDTH)
 
 

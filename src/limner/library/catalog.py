@@ -80,6 +80,14 @@ class Catalog(Database):
                 self.rows("DELETE FROM skipped WHERE source = ?", source.id)
                 self.many("INSERT INTO skipped VALUES (?, ?, ?)", rows)
 
+    def fingerprint(self, location: str) -> str:
+        """That of the scan to which a source is up to date, if it is."""
+        return self.setting(f"fingerprint {digest(location)}")
+
+    def set_fingerprint(self, location: str, fingerprint: str) -> None:
+        if fingerprint != self.fingerprint(location):  # Any write makes readers start afresh.
+            self.set(f"fingerprint {digest(location)}", fingerprint)
+
     def sources(self) -> list[Source]:
         rows = self.rows("SELECT * FROM sources ORDER BY location")
         return [Source(id, os.fsdecode(where), os.fsdecode(root)) for id, where, root in rows]
@@ -117,6 +125,12 @@ class Catalog(Database):
             return []
         return self.column(f"SELECT revision FROM {_JOINED} WHERE {condition}", *values)
 
+    def named(self, name: str, most: int) -> list[int]:
+        """The ids of the pictures that a file's or folder's name, a path or an id stands for."""
+        condition, values = Filters(exclude_pictures=(name,)).barred()
+        sql = f"SELECT pictures.id FROM {_JOINED} WHERE {condition} LIMIT ?"
+        return self.column(sql, *values, most)
+
     def put(self, rows: Sequence[Row], vectors: Mapping[int, Floats]) -> None:
         blobs = [(key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()]
         with self.transaction():
@@ -131,6 +145,7 @@ class Catalog(Database):
         """Remove a source, its pictures, and every vector that no picture uses."""
         with self.transaction():
             self.rows("DELETE FROM pictures WHERE source = ?", source.id)
+            self.set_fingerprint(source.location, "")
             self.rows("DELETE FROM skipped WHERE source = ?", source.id)
             self.rows("DELETE FROM sources WHERE id = ?", source.id)
             used = [key for _, rows in self.between(0) for key in _vector_keys(rows)]

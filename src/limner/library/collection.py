@@ -14,6 +14,7 @@ from limner.errors import ModelError
 from limner.language.terms import Analyser, analyser
 from limner.library.catalog import Catalog
 from limner.library.entry import Entry
+from limner.library.neighbours import Neighbours, probed_share
 from limner.library.postings import term_keys
 from limner.library.segments import Segment
 from limner.progress import log
@@ -149,11 +150,18 @@ class Collection:
         return results
 
     def by_meaning(self, vectors: Floats, n: int) -> list[Ints]:
-        found = [s.segment.meanings.search(vectors, n, s.allowed) for s in self.shelves]
-        return [self._merged(each, n) for each in zip(*found, strict=True)] if vectors.any() else []
+        return self._nearest("meanings", vectors, n) if vectors.any() else []
 
     def by_pixels(self, vectors: Floats, n: int) -> list[Ints]:
-        found = [s.segment.pixels.search(vectors, n, s.allowed) for s in self.shelves]
+        return self._nearest("pixels", vectors, n)
+
+    def _nearest(self, kind: str, vectors: Floats, n: int) -> list[Ints]:
+        indexes: list[Neighbours] = [getattr(shelf.segment, kind) for shelf in self.shelves]
+        share = probed_share(min(self.size, sum(len(index.members) for index in indexes)))
+        found = [
+            index.search(vectors, n, shelf.allowed, share)
+            for index, shelf in zip(indexes, self.shelves, strict=True)
+        ]
         return [self._merged(each, n) for each in zip(*found, strict=True)]
 
     def _merged(self, found: Sequence[tuple[Ints, Floats]], n: int) -> Ints:

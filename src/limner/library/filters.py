@@ -40,7 +40,7 @@ class Filters:
         tests += [("instr(tags, ?)", tag_line([tag])) for tag in self.exclude_tags]
         tests += [("under(root, key, ?)", os.fsencode(path)) for path in self.exclude_folders]
         for name in self.exclude_pictures:
-            if re.fullmatch("[0-7][0-9a-f]{15}", name):
+            if is_library_id(name):
                 tests.append(("pictures.id = ?", int(name, 16)))
             else:
                 tests.append(("under(root, key, ?)", os.fsencode(name)))
@@ -50,16 +50,25 @@ class Filters:
 NO_FILTERS = Filters()
 
 
+def is_library_id(text: str) -> bool:
+    return bool(re.fullmatch("[0-7][0-9a-f]{15}", text))
+
+
 def tag_line(tags: list[str] | tuple[str, ...]) -> str:
     line = "".join(f"\n{tag.strip().casefold()}" for tag in tags) + "\n"
     return line.encode(errors="replace").decode()
 
 
 def under(root: bytes, key: bytes, name: bytes) -> bool:
-    """Whether `name` is this file or a folder above it: in full, or a part within the source."""
+    """Whether `name` is this file or a folder above it: in full, or a part within the source.
+
+    A file's name may lack its ending.
+    """
     part, full = _spellings(name)
     within = f"/{os.fsdecode(key)}/".casefold()
-    return part in within or (_slashed(os.fsdecode(root))[:-1] + within).startswith(full)
+    bare = f"{within.rpartition('.')[0]}/"
+    whole = _slashed(os.fsdecode(root))[:-1] + within
+    return part in within or whole.startswith(full) or bare.endswith(part)
 
 
 @lru_cache(1024)

@@ -30,6 +30,11 @@ class Indexer:
     def update(self, location: Path, scan: Scan, pixels: bool | None) -> Report:
         catalog = self._catalog
         known = {source.location: source for source in catalog.sources()}.get(str(location))
+        if known and scan.unchanged:
+            report = Report(str(location), unchanged=catalog.count("source = ?", known.id))
+            report.skipped = catalog.skipped(known)
+            self.finish(known, pixels, report)
+            return report
         stamps = catalog.stamps(known) if known else {}
         if stamps and not scan.listings:
             raise SourceError(
@@ -40,8 +45,11 @@ class Indexer:
         if not scan.listings:
             return report
         source = known or catalog.source(str(location), str(scan.root))
+        catalog.set_fingerprint(source.location, "")
         self._read_changes(source, scan, stamps, report)
         self.finish(source, pixels, report)
+        if report.skipped == scan.skipped:  # A file that could not be read is tried again.
+            catalog.set_fingerprint(source.location, scan.fingerprint)
         return report
 
     def finish(self, source: Source, pixels: bool | None, report: Report) -> None:
@@ -49,6 +57,7 @@ class Indexer:
         if pixels is not False:
             self._look(source, bool(pixels), report)
         segments.seal(self._catalog, tidy=True)
+        report.skipped = list(dict.fromkeys(report.skipped))
         self._catalog.set_skipped(source, report.skipped)
 
     def _read_changes(
@@ -139,7 +148,8 @@ class Indexer:
         ids = sorted(catalog.ids(waiting, source.id, PIXEL_MODEL, everything))
         if not ids or not (everything or self._may_fetch(len(ids))):
             return
-        segments.seal(catalog)  # The words can be searched while the pixels take their time.
+        # The words can be searched while the pixels take their time.
+        segments.seal(catalog, tidy=True)
         from limner.encoders.pixels import batch_size, pixel_model_folder
 
         try:

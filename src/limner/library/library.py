@@ -14,7 +14,7 @@ from limner.library.catalog import Catalog, Source
 from limner.library.collection import Collection
 from limner.library.database import FORMAT
 from limner.library.entry import digest
-from limner.library.filters import NO_FILTERS, Filters
+from limner.library.filters import NO_FILTERS, Filters, is_library_id
 from limner.library.indexing import Indexer
 from limner.library.report import Info, Report, SourceInfo, skipped_lines
 from limner.library.search import Hit, search, search_like
@@ -111,7 +111,7 @@ class Library:
             raise LimnerError(f"The text model is {' or '.join(TEXT_MODELS)}, not {text_model!r}.")
         location, query = _resolved(source), kept_query(source)
         with self._writing() as catalog, jobs.workers(scheduler) as mapper:
-            found = None if query else scan(location)
+            found = None if query else scan(location, catalog.fingerprint(str(location)))
             if text_model and text_model != catalog.text_model:
                 catalog.change_text_model(text_model)
             indexer = Indexer(catalog, mapper)
@@ -144,6 +144,7 @@ class Library:
                 raise SourceError(f"{to} is a source already. Remove {source} instead.")
             if not catalog.stamps(old).keys() & {listing.key for listing in found.listings}:
                 raise SourceError(f"{to} has none of the pictures of {source}.")
+            catalog.set_fingerprint(old.location, "")
             catalog.save_source(Source(old.id, str(location), str(found.root)))
 
     def _source(self, name: PathLike) -> Source:
@@ -194,9 +195,17 @@ class Library:
         return search_like(collection, encoder.encode([encoder.pixels(image)])[0], n)
 
     def picture(self, id: str) -> Picture | None:
-        is_id = len(id) == 16 and id[0] < "8" and not id.strip("0123456789abcdef")
-        rows = self._catalog.get([int(id, 16)] if is_id else [])
+        rows = self._catalog.get([int(id, 16)] if is_library_id(id) else [])
         return rows[0].picture if rows else None
+
+    def find(self, name: PathLike) -> Picture:
+        """The one picture with this file name, path or id."""
+        rows = self._catalog.get(self._catalog.named(os.fspath(name), 2))
+        if not rows:
+            raise LibraryError(f"No picture in the library is named {name}.")
+        if len(rows) > 1:
+            raise LibraryError(f"{name} could be {rows[0].key} or {rows[1].key}. Give its path.")
+        return rows[0].picture
 
     def browse(
         self, start: int = 0, n: int = 60, *, filters: Filters = NO_FILTERS

@@ -8,7 +8,11 @@ import numpy as np
 from limner.arrays import Flags, Floats, Ints, top
 
 EXACT_UP_TO = 30_000
-PROBED_SHARE = 0.04  # Of the inverted lists; see the recall in docs/benchmarks.md.
+
+
+def probed_share(pictures: int) -> float:
+    """Of the inverted lists. The more pictures, the nearer a query's neighbours lie."""
+    return float(0.04 * (100_000 / max(pictures, 100_000)) ** 0.4)
 
 
 class Neighbours:
@@ -53,12 +57,14 @@ class Neighbours:
             members, faiss.read_index(str(stem.with_suffix(".faiss")), faiss.IO_FLAG_MMAP_IFC)
         )
 
-    def search(self, queries: Floats, n: int, allowed: Flags | None) -> list[tuple[Ints, Floats]]:
+    def search(
+        self, queries: Floats, n: int, allowed: Flags | None, share: float
+    ) -> list[tuple[Ints, Floats]]:
         usable = None if allowed is None else allowed[self.members]
         if not len(self.members) or (usable is not None and not usable.any()):
             return [(self.members[:0], np.zeros(0))] * len(queries)
         if not isinstance(self._index, np.ndarray):
-            return self._approximate(queries, n, usable)
+            return self._approximate(queries, n, usable, share)
         scores = queries @ self._index.T
         members = self.members
         if usable is not None:
@@ -66,11 +72,11 @@ class Neighbours:
         return [(members[best := top(row, n)], row[best]) for row in scores]
 
     def _approximate(
-        self, queries: Floats, n: int, usable: Flags | None
+        self, queries: Floats, n: int, usable: Flags | None, share: float
     ) -> list[tuple[Ints, Floats]]:
         import faiss
 
-        options, share = faiss.SearchParametersIVF(), PROBED_SHARE
+        options = faiss.SearchParametersIVF()
         if usable is not None:
             bits = np.packbits(usable, bitorder="little")
             selector = faiss.IDSelectorBitmap(bits)  # Named, because `options` does not own it.

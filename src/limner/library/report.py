@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from limner.progress import count
 from limner.sources.listing import Skipped
 
+_MOST_LINES = 10
+
 
 @dataclass
 class Report:
@@ -51,9 +53,12 @@ def skipped_lines(skipped: Sequence[Skipped], named: int = 3) -> list[str]:
     by_reason = defaultdict(list)
     for path, reason in skipped:
         by_reason[reason].append(path)
-    return [
+    lines = [
         f"Skipped {', '.join(paths[:named])}"
         + (f" and {len(paths) - named:,} more" if len(paths) > named else "")
         + f": {reason}."
         for reason, paths in by_reason.items()
     ]
+    if named < len(skipped) and len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = ["More was skipped: `limner info --skipped` lists it all."]
+    return lines

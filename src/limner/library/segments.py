@@ -18,7 +18,7 @@ from limner.library.catalog import LATEST, Catalog
 from limner.library.neighbours import Neighbours, mapped
 from limner.library.postings import Postings, PostingsBuilder
 
-LARGEST = 270_000  # Pictures; bounds the memory and the time that one merge takes.
+FULL, LARGEST = 250_000, 270_000  # Revisions; they bound the memory and time that a merge takes.
 QUICK_TO_BUILD = 2_000
 
 
@@ -96,32 +96,38 @@ def segment_folder(catalog: Catalog, name: str = "") -> Path:
     return catalog.path.parent / "search" / name
 
 
-def unsealed(catalog: Catalog) -> int:
-    return catalog.count("revision > (SELECT coalesce(max(last), 0) FROM segments)")
-
-
 def seal(catalog: Catalog, *, tidy: bool = False) -> None:
-    """Put the newest pictures into a segment. `tidy` also renews stale or damaged segments."""
+    """Put the newest pictures into a segment.
+
+    `tidy` ends a run: it merges small segments, and renews stale or damaged ones. Until then they
+    are merged only into a full one, so that a picture is indexed twice however many follow it.
+    """
     ranges = catalog.rows("SELECT name, first, last FROM segments ORDER BY first")
-    if size := unsealed(catalog):
-        first = ranges[-1][2] + 1 if ranges else 0
-        while ranges:
-            previous = catalog.count("revision BETWEEN ? AND ?", *ranges[-1][1:])
-            if previous > max(2 * size, QUICK_TO_BUILD) or previous + size > LARGEST:
-                break
-            size, first = size + previous, ranges.pop()[1]
-        _rebuild(catalog, first, catalog.column("SELECT max(revision) FROM pictures")[0])
-    for name, first, last in ranges if tidy else ():
-        segment = Segment.load(segment_folder(catalog, name))
-        [gone] = catalog.column(
-            "SELECT count(*) FROM retired WHERE revision BETWEEN ? AND ?", first, last
-        )
-        if not segment or (gone and len(segment.ids) < max(5 * gone, QUICK_TO_BUILD)):
-            _rebuild(catalog, first, last)
+    [newest] = catalog.column("SELECT coalesce(max(revision), 0) FROM pictures")
+    covered = ranges[-1][2] if ranges else 0
+    newest, first = max(newest, covered), covered + 1
+    for _, start, end in ranges:
+        after, merged = newest - end, newest - start
+        small = after and end - start <= max(2 * after, QUICK_TO_BUILD)
+        if small and (0 if tidy else FULL) <= merged <= LARGEST:
+            first = start
+            break
+    if first <= newest:
+        _rebuild(catalog, first, newest)
+    for name, start, end in ranges if tidy else ():
+        if start < first and _is_stale(catalog, name, start, end):
+            _rebuild(catalog, start, end)
     in_use = catalog.column("SELECT name FROM segments")
     for folder in segment_folder(catalog).glob("*"):
         if folder.name not in in_use:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _is_stale(catalog: Catalog, name: str, first: int, last: int) -> bool:
+    segment = Segment.load(segment_folder(catalog, name))
+    sql = "SELECT count(*) FROM retired WHERE revision BETWEEN ? AND ?"
+    [gone] = catalog.column(sql, first, last)
+    return not segment or bool(gone and len(segment.ids) < max(5 * gone, QUICK_TO_BUILD))
 
 
 def _rebuild(catalog: Catalog, first: int, last: int) -> None:

@@ -7,8 +7,9 @@ import numpy as np
 from limner.library.catalog import Catalog
 from limner.library.collection import Collection, Shelf
 from limner.library.entry import Entry
-from limner.library.filters import Filters
+from limner.library.filters import Filters, is_library_id
 from limner.library.segments import Segment, segment_folder
+from limner.progress import log
 
 _MOST_LOOSE = 8
 
@@ -54,6 +55,11 @@ class Snapshots:
 
     def _collect(self, filters: Filters) -> Collection:
         catalog = self._catalog
+        for name in (*filters.exclude_folders, *filters.exclude_pictures):
+            if not is_library_id(name) and not catalog.named(
+                name, 1
+            ):  # An id may be an online picture's.
+                log.warning("No picture or folder is named %s, so it excludes nothing.", name)
         gone = np.array(
             catalog.column("SELECT revision FROM retired") + catalog.barred(filters), int
         )

@@ -1,5 +1,6 @@
 """Picture files to upright sRGB pixels, decoding no more than is needed."""
 
+import hashlib
 import io
 import math
 import stat
@@ -16,6 +17,7 @@ from limner.files import reason
 from limner.pictures import svg
 from limner.pictures.colour import eight_bit, on_white, to_srgb
 from limner.pictures.heif import heif_formats, is_heif
+from limner.pictures.record import Picture
 
 MAX_BYTES = 512 * 2**20
 MAX_PIXELS = 175_000_000  # Just under the point at which Pillow refuses.
@@ -67,6 +69,15 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except (OSError, ValueError) as problem:
         raise PictureError(reason(problem).lower()) from None
+
+
+def content_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def is_unchanged(picture: Picture) -> bool:
+    """Whether its file, if it has one, is the one that the record describes."""
+    return not picture.path or content_of(read_file(picture.path)).startswith(picture.content)
 
 
 def decode(

@@ -12,13 +12,13 @@ _NAMES = {
     "photofile picturefile image picture photo img src imagename photoname datei dateiname "
     "fichier archivo name",
     "folder": "folder directory dir",
-    "caption": "caption captions captionabstract imagecaption photocaption description "
+    "caption": "caption captions captiontext captionabstract imagecaption photocaption description "
     "imagedescription photodescription desc text beschreibung légende descripción",
     "alt": "alt alttext alternativetext alttextaccessibility",
     "title": "title imagetitle phototitle objectname titel titre título",
     "headline": "headline",
     "tags": "tags tag keywords keyword subject subjects labels label categories category",
-    "creator": "creator author photographer artist byline illustrator owner",
+    "creator": "creator author photographer artist byline illustrator owner takenby photoby",
     "credit": "credit credits creditline photocredit imagecredit attribution agency",
     "rights": "rights copyright copyrightnotice",
     "licence": "licence license licencename licensename licencetype licensetype usageterms",
@@ -34,7 +34,9 @@ _FIELDS = {
     for field, names in _NAMES.items()
     for rank, name in enumerate(names.split())
 }
-_BLANKS = frozenset(["", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"])
+_BLANKS = frozenset(
+    ["", "-", "–", "—", "?", "??", "???", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"]
+)
 _LIST = re.compile(r"""\[\s*(?:['"].*['"]\s*)?\]""", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 

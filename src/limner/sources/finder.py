@@ -15,6 +15,7 @@ from limner.sources.folder import PICTURES, Walk
 from limner.sources.listing import Listing
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+_JPEG = re.compile(r"\.jpeg$")
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 
 
@@ -101,7 +102,7 @@ class Finder:
 
 
 def _fold(path: str) -> str:
-    """Windows ignores case, and macOS decomposes accents."""
+    """Windows ignores case, macOS decomposes accents, and people write .jpeg for .jpg."""
     with suppress(UnicodeError):  # Under an ASCII locale, UTF-8 names arrive escaped.
         path = path.encode(errors="surrogateescape").decode()
-    return unicodedata.normalize("NFC", path).casefold()
+    return _JPEG.sub(".jpg", unicodedata.normalize("NFC", path).casefold())

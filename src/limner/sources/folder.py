@@ -18,6 +18,7 @@ from limner.sources.sidecars import SIDECAR_SUFFIXES, sidecars_of
 PICTURES = frozenset("jpg jpeg jpe jfif png webp heic heif hif avif gif tif tiff svg".split())
 MANIFESTS = frozenset(f"pictures.{suffix}" for suffix in ("csv", "tsv", "xlsx", "json", "jsonl"))
 
+_TABLES, _LARGEST_TABLE = ("csv", "tsv", "xlsx", "xls", "ods"), 16 * 2**20
 _RAW = frozenset("3fr arw cr2 cr3 crw dng erf iiq nef nrw orf pef raf raw rw2 srw x3f".split())
 _UNSUPPORTED = frozenset("ai bmp eps jp2 jxl psd svgz xcf".split())
 _SYSTEM_FOLDERS = frozenset(
@@ -34,7 +35,8 @@ class Walk:
 
     def __init__(self, root: Path) -> None:
         self.scan = Scan(root)
-        self.manifests: list[str] = []  # Keys.
+        self.manifests: dict[str, str] = {}  # The stamp of each key.
+        self.tables: dict[str, str] = {}  # Others at the top, which may be manifests too.
         self._folders: deque[str] = deque()
         self._linked_folders: deque[str] = deque()
 
@@ -144,7 +146,9 @@ class Walk:
         elif suffix in PICTURES:
             stamps[name] = _stamp(status)
         elif lower in MANIFESTS:
-            self.manifests.append(key)
+            self.manifests[key] = _stamp(status)
+        elif suffix in _TABLES and not prefix and status.st_size <= _LARGEST_TABLE:
+            self.tables[key] = _stamp(status)
         elif suffix in SIDECAR_SUFFIXES:
             sidecars[lower] = name, _stamp(status)
         elif suffix in _RAW:

@@ -24,3 +24,5 @@ class Scan:
     listings: list[Listing] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)  # Key prefixes that may still exist.
+    fingerprint: str = ""  # Of all that the scan rests on; empty if that is more than one folder.
+    unchanged: bool = False  # The fingerprint was the known one, so no manifest was read.

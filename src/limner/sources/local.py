@@ -3,8 +3,11 @@
 import hashlib
 import posixpath
 from collections import Counter
+from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
+from limner import __version__
 from limner.errors import PictureError, SourceError
 from limner.files import reason
 from limner.sources.finder import Finder
@@ -12,17 +15,18 @@ from limner.sources.folder import Walk
 from limner.sources.listing import Listing, Scan, Skipped
 from limner.sources.manifest import Row, read_manifest
 
-__all__ = ["Listing", "Scan", "Skipped", "scan"]
 
+def scan(location: Path, known: str = "") -> Scan:
+    """A folder gives all its pictures, described by its manifests. A manifest gives its rows.
 
-def scan(location: Path) -> Scan:
-    """A folder gives all its pictures, described by its manifests. A manifest gives its rows."""
+    A folder whose fingerprint is the `known` one is only walked.
+    """
     location = location.absolute()
     try:
         location.stat()
     except (OSError, ValueError) as problem:
         raise SourceError(f"Cannot read {location}: {reason(problem)}.") from None
-    return _scan_folder(location) if location.is_dir() else _scan_manifest(location)
+    return _scan_folder(location, known) if location.is_dir() else _scan_manifest(location)
 
 
 def _scan_manifest(path: Path) -> Scan:
@@ -32,14 +36,18 @@ def _scan_manifest(path: Path) -> Scan:
     return found
 
 
-def _scan_folder(root: Path) -> Scan:
+def _scan_folder(root: Path, known: str) -> Scan:
     walk = Walk(root).everything()
     found = walk.scan
-    if not walk.manifests:
+    found.fingerprint = _fingerprint(walk)
+    found.unchanged = found.fingerprint == known
+    if found.unchanged or not (walk.manifests or walk.tables):
         return found
-    finder = Finder(root, found.listings)
+    finder, skipped = Finder(root, found.listings), len(found.skipped)
     listings = {listing.key: listing for listing in found.listings}
     per_folder = Counter(map(posixpath.dirname, walk.manifests))
+    if not per_folder[""]:
+        listings.update(_described_by_any(list(walk.tables), finder, found))
     for key in walk.manifests:  # Outermost first, so the nearest manifest has the last word.
         folder = posixpath.dirname(key)
         try:
@@ -54,9 +62,39 @@ def _scan_folder(root: Path) -> Scan:
             if not folder:
                 raise
             found.skipped.append(Skipped(key, reason(problem)))
+    if len(listings) > len(found.listings) or len(found.skipped) > skipped:
+        found.fingerprint = ""  # A row names, or may name, a file that the walk did not see.
     found.listings = list(listings.values())
     found.unreadable += finder.unreadable
     return found
+
+
+def _fingerprint(walk: Walk) -> str:
+    found = walk.scan
+    parts = [
+        __version__,
+        repr((walk.manifests, walk.tables, found.skipped)),
+        *map(attrgetter("key"), found.listings),
+        *map(attrgetter("stamp"), found.listings),
+    ]
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()
+
+
+def _described_by_any(tables: list[str], finder: Finder, found: Scan) -> dict[str, Listing]:
+    """A table of any name is the folder's manifest if most of its rows name pictures there."""
+    fitting = {}
+    for key in tables:
+        trial = Scan(found.root)
+        with suppress(SourceError):
+            if len(listings := _described(key, finder, trial)) > len(trial.skipped):
+                fitting[key] = listings, trial.skipped
+    if len(fitting) == 1:
+        [(listings, skipped)] = fitting.values()
+        found.skipped += skipped
+        return listings
+    why = "several tables describe these pictures. Name one instead of the folder"
+    found.skipped += [Skipped(key, why) for key in fitting]
+    return {}
 
 
 def _described(manifest: str, finder: Finder, found: Scan) -> dict[str, Listing]:

@@ -1,6 +1,5 @@
 """From a listing to a record, with one read of the file and one small decode."""
 
-import hashlib
 import posixpath
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from PIL import Image
 from limner.errors import PictureError
 from limner.pictures import marks
 from limner.pictures.colour import on_white
-from limner.pictures.decoding import decode, read_file
+from limner.pictures.decoding import content_of, decode, read_file
 from limner.pictures.fields import merge, tidy
 from limner.pictures.look import SIDE, look_of
 from limner.pictures.metadata import embedded
@@ -34,7 +33,7 @@ def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
     picture = replace(
         described,
         path=path,
-        content=hashlib.sha256(data).hexdigest()[:32],
+        content=content_of(data),
         width=decoded.full_size[0],
         height=decoded.full_size[1],
         names=telling_words(listing.key),

@@ -48,9 +48,12 @@ class EditedCollage(Asked):
     tiles: list[EditedTile] = Field(max_length=MOST_TILES)
 
 
-class Swap(Asked):
+class Removal(Asked):
     collage: EditedCollage
     tile: int = Field(ge=0)
+
+
+class Swap(Removal):
     picture: PictureId | None = Field(
         default=None, description="Null: the next of the tile's topic."
     )
@@ -127,6 +130,14 @@ def swap(asked: Swap, desk: TheDesk) -> Mosaic:
     """Put another picture in a tile, and lay the tiles out again."""
     edited = _collage(asked.collage, desk)
     edited.swap(asked.tile, desk.picture(asked.picture) if asked.picture else None)
+    return Mosaic(tiles=_tiles(edited), layout=edited.layout)
+
+
+@router.post("/collages/remove")
+def remove(asked: Removal, desk: TheDesk) -> Mosaic:
+    """Take a tile out, and lay the others out again."""
+    edited = _collage(asked.collage, desk)
+    del edited.tiles[asked.tile : asked.tile + 1]
     return Mosaic(tiles=_tiles(edited), layout=edited.layout)
 
 

@@ -119,5 +119,6 @@ def checked_suffix(suffix: str, allowed: tuple[str, ...], what: str) -> str:
     suffix = "." + suffix.lower().lstrip(".")
     if suffix not in allowed:
         choices = ", ".join(each for each in allowed if each not in (".htm", ".jpeg"))
-        raise OutputError(f"To write {what}, use a name ending in one of {choices}.")
+        advice = " For a PDF, print the .html from a browser." if suffix == ".pdf" else ""
+        raise OutputError(f"To write {what}, use a name ending in one of {choices}.{advice}")
     return suffix

@@ -9,6 +9,7 @@ from limner.errors import LimnerError, SourceError
 from limner.files import PathLike, refuse_existing, write_bytes
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import Library
+from limner.parallel import in_threads
 from limner.progress import progress
 from limner.sources.online.options import Online
 from limner.storage import to_json
@@ -71,18 +72,24 @@ def explain_all(
 ) -> Dictionary:
     """A collage of up to `n` pictures for each word. A word may bring a hint: "crane (bird)"."""
     listed = distinct([words] if isinstance(words, str) else words)
-    check_options(n, method, any(each.hint for each in listed))
+    check_options(n, method)
+
+    def explained(each: ListedWord) -> Collage | SourceError:
+        try:
+            return explain(
+                each.word, library, n, method, sense=each.hint, filters=filters, online=online
+            )
+        except SourceError as problem:
+            return problem
+
     collages: list[Collage] = []
+    run = map if Online.of(online).services else in_threads  # Services are asked in turn.
     with progress("Explaining", len(listed), "word") as advance:
-        for each in listed:
-            try:
-                collage = explain(
-                    each.word, library, n, method, sense=each.hint, filters=filters, online=online
-                )
-            except SourceError as problem:  # A spent quota must not lose the words before it.
+        for each, collage in zip(listed, run(explained, listed), strict=True):
+            if isinstance(collage, SourceError):  # A spent quota must not lose the words before it.
                 if not collages:
-                    raise
-                collage = Collage(each.word, notes=[str(problem)])
+                    raise collage
+                collage = Collage(each.word, notes=[str(collage)])
             collage.definition = each.definition or collage.definition
             collages.append(collage)
             advance(1)

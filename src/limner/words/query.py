@@ -10,6 +10,8 @@ from limner.language.terms import Analyser, analyser, fold, words
 
 LONGEST = 200  # Characters, of a word or of a hint.
 
+_NOUN = re.compile(r"(n|noun|pl|plural)\.?", re.IGNORECASE)
+_NOT_A_NOUN = re.compile(r"(vb?|verb|adj|adjective|adv|adverb)\.?", re.IGNORECASE)
 _HINTED = re.compile(r"(.+?)\s*\(([^()]+)\)")
 
 
@@ -18,6 +20,7 @@ class Query:
     word: str
     hint: str = ""
     language: str = "en"
+    part_of_speech: str = ""  # As it was typed in place of a hint, unless it means "noun".
 
     @classmethod
     def parse(cls, word: str, hint: str | int | None = None, language: str = "en") -> "Query":
@@ -29,7 +32,16 @@ class Query:
             word, hint = hinted[1], hint or hinted[2]
         if not words(word):
             raise LimnerError(f"Give a word to explain, not {word!r}.")
+        if _NOUN.fullmatch(hint):
+            return cls(word, "", language)
+        if _NOT_A_NOUN.fullmatch(hint):
+            return cls(word, "", language, hint)
         return cls(word, hint, language)
+
+    @property
+    def label(self) -> str:
+        """What stands in brackets after the word."""
+        return self.hint or self.part_of_speech
 
     @property
     def analyser(self) -> Analyser:
@@ -47,7 +59,14 @@ class Query:
 
     @cached_property
     def senses(self) -> list[wordnet.Synset]:
-        return wordnet.senses(self.noun) if self.language == "en" else []
+        is_noun = self.language == "en" and not self.part_of_speech
+        return wordnet.senses(self.noun) if is_noun else []
+
+    @property
+    def is_seldom_a_noun(self) -> bool:
+        """As "swim" and "cold" are, whose nouns' definitions would mislead."""
+        entry = wordnet.look_up(wordnet.lemma(self.noun))
+        return entry.other_uses > 3 * (sum(entry.uses) + 1)
 
     @property
     def hint_words(self) -> str:

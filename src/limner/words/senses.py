@@ -1,7 +1,7 @@
 """Telling a word's senses apart, by comparing pictures with WordNet's definitions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -17,7 +17,7 @@ MOST_SENSES = 12
 MOST_LOOKED_FOR = 3  # Each costs a run of the picture model's text tower.
 # What each kind of evidence adds to the log-odds of a sense.
 MEANING, SIGNATURE, PIXELS, HINT_SIGNATURE = 14.0, 1.2, 70.0, 0.25
-WORD_SHARE = 0.15  # Of the bare word in each sense, to weigh them all against an unlisted one.
+WORD_SHARE = 0.6  # The cosine with the bare word that every sense is given.
 HINT_SHARE = 0.5
 OWN_SENSE = 0.22  # A hint less like every definition than this is a sense of its own.
 UNLISTED = -1.0  # The log-odds of a sense that WordNet lacks, against the likeliest that it has.
@@ -74,7 +74,7 @@ class Readings:
 
     @classmethod
     def of(cls, query: Query, collection: Collection) -> "Readings":
-        found = wordnet_readings(Query(query.word, "", query.language))
+        found = wordnet_readings(replace(query, hint=""))
         if not query.hint:
             return cls(query, collection, found[:MOST_SENSES], None)
         chosen = _hinted(query, found, collection)
@@ -108,12 +108,13 @@ class Readings:
         if self.hinted is not None:
             priors = np.minimum(priors, priors[self.hinted])
         word = meanings_of([self.query.word], self.collection)[0]
-        # A definition that had the word in it would be near every caption that does.
         glosses = meanings_of([reading.gloss for reading in self.all], self.collection)
         if self.query.hint_words:
             [hint] = meanings_of([self.query.hint_words], self.collection)
             glosses = np.vstack([unit(glosses[0] + HINT_SHARE * hint), glosses[1:]])
-        logits = priors + MEANING * meanings @ (glosses + WORD_SHARE * word).T
+        # A definition that is nearer than the rest to the bare word would win every picture.
+        glosses = glosses + np.outer(WORD_SHARE - glosses @ word, word)
+        logits = priors + MEANING * meanings @ glosses.T
         logits += SIGNATURE * np.sqrt(np.array(shared, float).reshape(-1, count))
         if count > 1 and pixels.any() and self.collection.sees:
             texts = list(map(self.described, range(min(count, MOST_LOOKED_FOR))))

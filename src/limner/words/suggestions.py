@@ -14,7 +14,7 @@ NEAR = 0.45  # The least cosine of a word with a like meaning.
 
 def near_words(query: Query, collection: Collection) -> list[str]:
     """Like spellings for an unknown word, else like meanings; all are in the pictures' text."""
-    found = [] if query.senses else _spelt_alike(query, collection)
+    found = [] if query.is_known and query.language == "en" else _spelt_alike(query, collection)
     return list(dict.fromkeys(found or _meaning_alike(query, collection)))[:MOST]
 
 

@@ -22,6 +22,8 @@ _HEADINGS = {
     r"|vocab\w*|english|front",
     "hint": r"senses?|hints?",
     "definition": r"definitions?|meanings?|explanations?|descriptions?|back",
+    "translation": r"translations?|arabic|chinese|dutch|french|german|greek|hindi|italian|japanese"
+    r"|korean|mandarin|polish|portuguese|russian|spanish|swedish|turkish|ukrainian|vietnamese",
 }
 _MARKER = re.compile(r"^(?:[-–•*·▪◦☐]\s*|\(?\d{1,4}[.)]\s+|\d{1,4}[.)](?=[^\W\d]))")
 _DEFINED = re.compile(r"\s+[-–—=]\s+|:\s+|—")
@@ -68,8 +70,8 @@ def distinct(listed: Iterable[ListedWord | str]) -> list[ListedWord]:
         query = Query.parse(each.word, each.hint)
         if len(each.definition) > LONGEST_DEFINITION:
             raise LimnerError(f"A definition has at most {LONGEST_DEFINITION:,} characters.")
-        entry = ListedWord(query.word, query.hint, one_line(each.definition))
-        found.setdefault((query.word.casefold(), query.hint.casefold()), entry)
+        entry = ListedWord(query.word, query.label, one_line(each.definition))
+        found.setdefault((query.word.casefold(), query.label.casefold()), entry)
         if len(found) > MOST_WORDS:
             raise LimnerError(f"A list has at most {MOST_WORDS:,} words.")
     if not found:
@@ -84,8 +86,14 @@ def _listed(rows: Rows) -> list[ListedWord]:
         if "word" in columns and (start == 0 or len(columns) > 1 or _is_titled(rows, start)):
             body = (row for _, row in rows[start + 1 :] if _columns(row) != columns)
             cells = ({k: "".join(row[c : c + 1]) for k, c in columns.items()} for row in body)
-            return distinct(ListedWord(**each) for each in cells if _is_word(each["word"]))
+            return distinct(_from_cells(**each) for each in cells if _is_word(each["word"]))
     return distinct(_without_headings(rows))
+
+
+def _from_cells(
+    word: str, hint: str = "", definition: str = "", translation: str = ""
+) -> ListedWord:
+    return ListedWord(word, hint, " — ".join(filter(None, (translation, definition))))
 
 
 def _columns(row: list[str]) -> dict[str, int]:
@@ -109,6 +117,9 @@ def _is_word(cell: str) -> bool:
 
 
 def _without_headings(rows: Rows) -> list[ListedWord]:
+    marked = [(number, row) for number, row in rows if _MARKER.match(row[0])]
+    if len(marked) > max(2, 0.75 * len(rows)):  # The other lines are titles and headings.
+        rows = marked
     filled = [
         (number, [_MARKER.sub("", cell) for cell in row if _is_word(cell)])
         for number, row in rows

@@ -1,7 +1,6 @@
 """The default method: chooses places and pictures together."""
 
 import heapq
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,10 +14,12 @@ from limner.articles.auto.pixel_evidence import pixel_evidence
 from limner.articles.auto.word_evidence import word_evidence
 from limner.articles.proposal import WEAK, Choice, Option, Proposal, Request
 from limner.library.collection import Collection
+from limner.parallel import in_threads
 
 SHORT_LIST = 40
 NEIGHBOURLY = 0.5  # A place gains this share of its neighbours' chances.
-SHARED_PLACE, NEXT_PLACE = 0.4, 0.85  # What a place is worth for each picture in it, and beside it.
+WORDS_AWAY, WORTH_THERE = (15, 40, 100), (0.4, 0.85, 1.0)  # What a place near a picture is worth.
+NEXT_PLACE = 0.85  # The most that the place beside a picture is worth.
 PLACE_WEIGHT = 0.7
 # Pixels are weaker evidence than captions, so by chance alone captioned pictures crowd out others.
 UNCAPTIONED = 3.5
@@ -68,11 +69,11 @@ def score(request: Request, window: Article, kind: str, evidence: Evidence) -> S
 def propose(request: Request) -> Proposal:
     article, collection = request.article, request.collection
     n = max(SHORT_LIST, 3 * request.k // len(article.windows) + len(request.taken.entries))
-    scored = [
-        score(request, window, kind, evidence)
-        for window in article.windows
-        for kind, evidence in evidence_for(window, collection, n)
-    ]
+
+    def scores_in(window: Article) -> list[Scores]:
+        return [score(request, window, *each) for each in evidence_for(window, collection, n)]
+
+    scored = [each for some in in_threads(scores_in, article.windows) for each in some]
     appeal = np.zeros(len(article.paragraphs) + 1)
     for scores in scored:
         np.maximum.at(appeal, scores.places, scores.confidence.max(axis=1))
@@ -82,15 +83,14 @@ def propose(request: Request) -> Proposal:
 def choose(request: Request, scored: list[Scores]) -> list[Choice]:
     """Take the best pair again and again. Each choice makes its surroundings worth less."""
     stands = np.array(request.stands)
-    crowd = Counter(request.taken.places)
+    words = np.cumsum([0, *(len(each.text.split()) for each in request.article.paragraphs)])
+    room = np.ones(len(stands))
+    for place in request.taken.places:
+        room *= _room_left(place, words)
 
     def best_place(scores: Scores, column: int) -> tuple[float, int]:
-        room = [
-            SHARED_PLACE ** crowd[place] * NEXT_PLACE ** (crowd[place - 1] + crowd[place + 1])
-            for place in stands[scores.places].tolist()
-        ]
         usable = request.fill | (scores.confidence[:, column] >= WEAK)
-        worth = np.where(usable, scores.worth[:, column] * room, -1)
+        worth = np.where(usable, scores.worth[:, column] * room[stands[scores.places]], -1)
         return float(worth.max()), int(worth.argmax())
 
     # Worth only ever falls, so a picture is looked at again only when it reaches the top.
@@ -115,8 +115,15 @@ def choose(request: Request, scored: list[Scores]) -> list[Choice]:
         rivals = _rivals([each for each in scored if each.window is scores.window], row)
         if choice := request.take(place, _sentence(scores, row, column), [wanted], rivals):
             choices.append(choice)
-            crowd[place] += 1
+            room *= _room_left(place, words)
     return choices
+
+
+def _room_left(place: int, words: Ints) -> Floats:
+    """What each place is still worth. A line of a story sets pictures hardly further apart."""
+    gaps, beside = np.abs(words - words[place]), np.abs(np.arange(len(words)) - place) == 1
+    close = np.interp(gaps, WORDS_AWAY, WORTH_THERE)
+    return np.asarray(np.minimum(close, np.where(beside, NEXT_PLACE, 1)))
 
 
 def _rivals(scored: list[Scores], row: int) -> list[Option]:

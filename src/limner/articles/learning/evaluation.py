@@ -77,7 +77,8 @@ def evaluate(
     """Each document is illustrated from the pictures of all, with as many as its editor used."""
     if not (find_spec("sklearn") and find_spec("matplotlib")):
         raise LimnerError(
-            "Evaluation needs scikit-learn and Matplotlib: install the `train` extra."
+            "Evaluation needs scikit-learn and Matplotlib. Install Limner with its `train` extra: "
+            "pip install '.[train]'."
         )
     return evaluate_on(read_corpus(documents, text_model), model or Model())
 

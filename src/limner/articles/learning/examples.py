@@ -75,9 +75,10 @@ def read_corpus(paths: Iterable[PathLike], text_model: str = "english") -> Corpu
     catalog = Catalog(None)
     catalog.set("text_model", text_model)
     source = catalog.source("documents", "")
-    examples, rows, origins, wordless = [], {}, {}, 0
+    examples, rows, origins, wordless, unillustrated = [], {}, {}, 0, 0
     for document in _documents(paths):
         placements = []
+        unillustrated += not document.pictures
         for existing in document.pictures:
             caption = _without_label(existing.caption)
             if not (caption or existing.alt):
@@ -92,6 +93,8 @@ def read_corpus(paths: Iterable[PathLike], text_model: str = "english") -> Corpu
             placements.append(Placed(place, place, picture, _citation(existing, document)))
         if placements:
             examples.append(Example(document, tuple(placements)))
+    if unillustrated and examples:
+        log.warning("Left out %s without pictures.", count(unillustrated, "document"))
     if wordless:
         log.warning("Left out %s with neither caption nor alt text.", count(wordless, "picture"))
     if not examples:

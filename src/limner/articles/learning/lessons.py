@@ -29,6 +29,7 @@ class Lesson:
     fit: Table
     choice: Table
     used: Floats  # For each picture, 1 if the editor used it.
+    like_used: Floats  # How like it is to the likest that the editor used.
     place: Table  # For the used pictures only.
     stood: Floats  # Used pictures x places: 1 where the editor put it.
 
@@ -44,7 +45,8 @@ def lessons_from(example: Example, collection: Collection) -> Iterator[Lesson]:
             stood = np.equal.outer(where, numbers).astype(float)
             used = stood.any(axis=1)
             place = inputs.place._replace(values=inputs.place.values[used])
-            yield Lesson(kind, inputs.fit, inputs.choice, used.astype(float), place, stood[used])
+            like_used = np.asarray(evidence.likeness[used].max(axis=0, initial=0))
+            yield Lesson(kind, inputs.fit, inputs.choice, used * 1.0, like_used, place, stood[used])
 
 
 def fit_ranker(lessons: Sequence[Lesson], prior: Ranker | None = None) -> Ranker:

@@ -1,12 +1,11 @@
 """The files of online pictures, fetched when they are needed. Any thread may call these."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 
 from limner.errors import PictureError
 from limner.library.online import suitability
-from limner.pictures.decoding import open_picture
+from limner.pictures.decoding import content_of, open_picture
 from limner.pictures.look import SIDE, look_of
 from limner.pictures.record import Picture
 
@@ -25,7 +24,7 @@ def fetched(picture: Picture, *, unfiltered: bool = False) -> Picture:
         _check(path, unfiltered)
     except PictureError as problem:
         raise _unusable(picture, problem) from None
-    return replace(picture, path=path, content=hashlib.sha256(data).hexdigest()[:32])
+    return replace(picture, path=path, content=content_of(data))
 
 
 def thumbnail(picture: Picture, *, unfiltered: bool = False) -> Path:

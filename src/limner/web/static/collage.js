@@ -129,8 +129,20 @@ function openTopic(collage, index, key, replace) {
     replace({ ...collage, ...(await post("collages/swap", body)) });
     focusOn(`${key}:${index}`);
   };
-  const about = h("div", h("p", describe(picture)), credit(picture));
-  pick({
+  const remove = async () => {
+    const body = { collage: edited(collage), tile: index };
+    box.close();
+    replace({ ...collage, ...(await post("collages/remove", body)) });
+    focusOn(`${key}:0`);
+  };
+  const remover = { onclick: () => remove().catch((error) => toast(error.message)) };
+  const about = h(
+    "div",
+    h("p", describe(picture)),
+    credit(picture),
+    collage.tiles.length > 1 && h("p", h("button", remover, "Remove this picture")),
+  );
+  const box = pick({
     title: keywords.join(" · ") || collage.word,
     above: h("div.current", h("span.frame", image(picture)), about),
     heading: "Swap it for another of this topic",

@@ -59,4 +59,5 @@ export function pick({ title, above, heading, offer, used, choose }) {
   // On a phone the keyboard would cover what is offered.
   if (matchMedia("(hover: hover)").matches) box.querySelector("input").focus();
   search("");
+  return box;
 }

@@ -27,6 +27,7 @@ export async function wordList() {
   const title = bound("input", "title", { placeholder: "Picture dictionary", maxlength: 200 });
   const [report, entries] = [h("div.stack"), h("div.entries")];
   let turn = null;
+  let done = new Map();
 
   async function explain({ word, hint, definition }) {
     const collage = await post("collages", { word, sense: hint || null, n: TILES, scope });
@@ -57,7 +58,11 @@ export async function wordList() {
       (e) => void fill(report, failure(e)),
     );
     if (!listed) return;
-    Object.assign(work, { listed, collages: [] });
+    // A word that stays in the list keeps its edits, unless the pictures on offer have changed.
+    const terms = JSON.stringify(scope);
+    const kept = work.terms === terms ? work.collages : [];
+    done = new Map(kept.map((collage, index) => [JSON.stringify(work.listed[index]), collage]));
+    Object.assign(work, { listed, terms, collages: [] });
     fill(entries);
     await carryOn();
   }
@@ -74,7 +79,10 @@ export async function wordList() {
     while (collages.length < listed.length) {
       bar.value = collages.length;
       fill(label, `Explaining “${listed[collages.length].word}”…`);
-      const result = await explain(listed[collages.length]).catch((error) => error);
+      const before = done.get(JSON.stringify(listed[collages.length]));
+      const result = before?.tiles.length
+        ? before
+        : await explain(listed[collages.length]).catch((error) => error);
       if (turn !== mine) return;
       if (result instanceof Error) return finish(result);
       entries.append(entry(collages.push(result) - 1));

@@ -12,6 +12,7 @@ from limner.language.terms import Analyser
 from limner.library.collection import RECENT, Collection
 from limner.library.entry import Entry, pixel_matrix
 from limner.pictures.record import Picture
+from limner.pictures.screenshots import is_stray_screenshot
 from limner.words import parameters, sampling
 from limner.words.auto.mentions import LONGEST_TEXT, other_names
 from limner.words.keywords import Keywords, is_noise, telling_words
@@ -53,7 +54,7 @@ class Candidates:
             found += collection.by_pixels(sights, BY_PIXELS)
         known = {int(entry.picture.id, 16) for entry in entries}
         entries += collection.entries(id for ids in found for id in ids.tolist() if id not in known)
-        return cls(query, collection, entries)
+        return cls(query, collection, [e for e in entries if not is_stray_screenshot(e.picture)])
 
     @cached_property
     def pictures(self) -> list[Picture]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from limner.arrays import Floats
+from limner.language import wordnet
 from limner.library.collection import Collection
 from limner.words.auto.candidates import Candidates
 from limner.words.auto.mentions import Mentions
@@ -25,7 +26,7 @@ PLAINLY_ANOTHER = 0.7  # Only such pictures are counted for the other senses.
 def auto_collage(query: Query, collection: Collection, n: int, related: Sequence[str]) -> Collage:
     readings = Readings.of(query, collection)
     candidates = Candidates.gather(readings)
-    collage = Collage(query.word, hint=query.hint)
+    collage = Collage(query.word, hint=query.label)
     if not candidates.entries:
         return collage
     chances = relevance(candidates, Mentions(query).of(candidates.pictures), related)
@@ -49,7 +50,8 @@ def auto_collage(query: Query, collection: Collection, n: int, related: Sequence
             replace(r.sense, pictures=int(c)) for r, c in zip(readings.all, counts, strict=True)
         ]
         collage.sense = senses.pop(chosen)
-        collage.definition = collage.sense.definition
+        if query.hint or not query.is_seldom_a_noun or (synset and wordnet.is_thing(synset)):
+            collage.definition = collage.sense.definition
         collage.other_senses = sorted(senses, key=lambda sense: -sense.pictures)
     rows = np.flatnonzero(fits & (chances >= LEAST_CHANCE))
     if hint := set(query.analyser.stems(query.hint_words)):

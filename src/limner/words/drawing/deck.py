@@ -10,7 +10,7 @@ from pathlib import Path
 from limner.library.entry import digest
 from limner.pictures.marks import NAME_INFIX
 from limner.words.collage import Collage
-from limner.words.drawing.poster import mosaic
+from limner.words.drawing.poster import mosaics
 
 TITLE = "Picture dictionary"
 CARD_WIDTH = 900
@@ -32,21 +32,25 @@ small { font-size: 11px; opacity: .7; }
 
 
 def deck(collages: Sequence[Collage], title: str = TITLE) -> bytes:
-    """A note is known by its deck, word and hint, so importing again updates it."""
+    """A note is known by its deck and word, so importing updates it, even to another sense."""
     import genanki
 
     fields = [{"name": name} for name in _FIELDS]
     model = genanki.Model(_MODEL, "Limner word", fields, [_CARD], _STYLE)
     cards = genanki.Deck(2**30 + digest(title) % 2**40, title)
     file = io.BytesIO()
+    seen: set[str] = set()
     with tempfile.TemporaryDirectory() as folder:
-        for collage in collages:
-            image, credits = mosaic([tile.picture for tile in collage.tiles], CARD_WIDTH)
+        for collage, (image, credits) in zip(collages, mosaics(collages, CARD_WIDTH), strict=True):
             # Named by content: the name must not give the word away, or clash with an older one.
             name = f"card{NAME_INFIX}{blake2b(image.data, digest_size=8).hexdigest()}.jpg"
             Path(folder, name).write_bytes(image.data)
             word, definition, credits = map(_text, (collage.word, collage.definition, credits))
-            guid = genanki.guid_for("limner", title, collage.word.lower(), collage.hint.lower())
+            again = collage.word.lower() in seen
+            seen.add(collage.word.lower())
+            guid = genanki.guid_for(
+                "limner", title, collage.word.lower(), collage.hint.lower() if again else ""
+            )
             values = [word, f'<img src="{name}">', definition, credits]
             cards.add_note(genanki.Note(model, values, tags=["limner"], guid=guid))
         genanki.Package(cards, sorted(map(str, Path(folder).iterdir()))).write_to_file(file)

@@ -14,7 +14,7 @@ from limner.pictures.export import MEDIA_TYPES, Export, encode, export
 from limner.pictures.wording import alt_for, caption_for
 from limner.words.collage import Collage, Tile
 from limner.words.drawing.layout import WIDTH
-from limner.words.drawing.poster import mosaic
+from limner.words.drawing.poster import mosaics
 from limner.words.drawing.tiles import Fitted, fit_all
 
 LARGE = 1000  # The longest side of the picture that hovering shows.
@@ -49,10 +49,10 @@ def _shown(tile: Tile, fitted: Fitted) -> dict[str, Any]:
 
 
 def dictionary_page(title: str, collages: Sequence[Collage], missing: Sequence[str]) -> str:
-    entries = []
-    for collage in collages:
-        image, credits = mosaic([tile.picture for tile in collage.tiles], ENTRY_WIDTH)
-        entries.append({"collage": collage, "source": data_uri(image), "credits": credits})
+    entries = [
+        {"collage": collage, "source": data_uri(image), "credits": credits}
+        for collage, (image, credits) in zip(collages, mosaics(collages, ENTRY_WIDTH), strict=True)
+    ]
     body = render("dictionary.html", title=title, entries=entries, missing=missing)
     return render("page.html", title=title, body=body)
 

@@ -1,9 +1,10 @@
 """A collage as one picture: bare for cards and glossaries, or with title, labels and credits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PIL import Image, ImageDraw
 
+from limner.parallel import in_threads
 from limner.pictures.credit import credit_text
 from limner.pictures.export import MEDIA_TYPES, Export, encode
 from limner.pictures.record import Picture
@@ -28,6 +29,10 @@ def mosaic(pictures: Sequence[Picture], width: int) -> tuple[Export, str]:
     credits = "; ".join(dict.fromkeys(filter(None, map(_credit, tiles))))
     data = encode(canvas, ".jpg", rights=credits)
     return Export(data, ".jpg", MEDIA_TYPES[".jpg"], *canvas.size), credits
+
+
+def mosaics(collages: Sequence[Collage], width: int) -> Iterator[tuple[Export, str]]:
+    return in_threads(lambda each: mosaic([tile.picture for tile in each.tiles], width), collages)
 
 
 def poster(collage: Collage, suffix: str) -> bytes:
