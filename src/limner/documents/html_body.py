@@ -47,7 +47,7 @@ def is_furniture(element: Element, total: int) -> bool:
     if element.tag != "form" and labels.isdisjoint(_FURNITURE_WORDS):
         return False
     # A wrapper such as class="has-sidebar" holds the article itself.
-    if next(element.find("main", "h1"), None):
+    if element.has_main:
         return False
     return "comments" in labels or element.size * 2 < total
 
@@ -92,7 +92,7 @@ def _is_landmark(element: Element) -> bool:
 
 
 def is_aside_from_prose(element: Element) -> bool:
-    is_note_mark = element.tag == "sup" and any(element.find("a"))
+    is_note_mark = element.tag == "sup" and element.has_link
     return is_note_mark or element.tag in ("pre", "table", "figure") or is_unseen(element)
 
 
@@ -132,7 +132,8 @@ def pictures_in(element: Element, caption: str = "") -> list[ExistingPicture]:
     if element.tag in ("img", "image"):
         if _is_icon(element):
             return []
-        found = linked_picture(source_of(element), element.attrs.get("alt", ""), caption)
+        found = linked_picture(source_of(element), element.attrs.get("alt", ""))
+        found = [replace(p, caption=caption) for p in found]  # One copy for a whole gallery.
         own = element.attrs.get("data-limner", "")
         return [replace(p, limner_id=own) for p in found] if names.is_id(own) else found
     children = [child for child in element.children if isinstance(child, Element)]

@@ -21,7 +21,7 @@ BLOCKS = HEADINGS | words(
     " figure footer form head header hgroup hr html li main menu nav ol p pre section summary"
     " table tbody td tfoot th thead tr ul"
 )
-_VOID = words("area base br col embed hr img input link meta param source track wbr")
+VOID = words("area base br col embed hr img input link meta param source track wbr")
 _IN_HEAD = words("base link meta noscript script style template title")
 # A start tag: the open elements that it ends, and those beyond which it does not look.
 _IMPLIED_ENDS = {
@@ -54,6 +54,8 @@ class Element:
     children: list[Element | Text] = field(default_factory=list)
     size: int = 0  # Characters of text within it, links and scripts apart.
     has_blocks: bool = False
+    has_link: bool = False
+    has_main: bool = False  # Or an <h1>.
 
     @property
     def classes(self) -> list[str]:
@@ -76,6 +78,7 @@ class Element:
 
 def parse(source: str) -> Element:
     limits.check(source.count("<"), limits.HTML_TAGS, "tags")
+    limits.check_references(source)
     builder = _Builder(source)
     # The space flushes the last text. close() would take quadratic time over an unfinished tag.
     builder.feed(source + " ")
@@ -106,9 +109,12 @@ class _Builder(HTMLParser):
             self.open_tags[element.tag] -= 1
             element.content_end = element.end = at
             if self.open:
-                self.open[-1].has_blocks |= element.has_blocks or element.tag in BLOCKS
+                parent = self.open[-1]
+                parent.has_blocks |= element.has_blocks or element.tag in BLOCKS
+                parent.has_link |= element.has_link or element.tag == "a"
+                parent.has_main |= element.has_main or element.tag in ("main", "h1")
                 if element.tag not in ("a", "script", "style", "svg") or element.has_blocks:
-                    self.open[-1].size += element.size
+                    parent.size += element.size
 
     def close_nearest(self, tags: frozenset[str], stops: frozenset[str], at: int) -> Element | None:
         if any(self.open_tags[tag] for tag in tags):
@@ -122,6 +128,7 @@ class _Builder(HTMLParser):
         return None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        limits.check(len(attrs), limits.HTML_ATTRIBUTES, "attributes in a tag")
         at = self.here()
         if self.open[-1].tag == "head" and tag not in _IN_HEAD:
             self.close_to(len(self.open) - 1, at)
@@ -135,12 +142,12 @@ class _Builder(HTMLParser):
         self.open.append(element)
         self.open_tags[tag] += 1
         limits.check(len(self.open), limits.HTML_NESTING, "levels of nesting")
-        if tag in _VOID:
+        if tag in VOID:
             self.close_to(len(self.open) - 1, after)
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_starttag(tag, attrs)
-        if tag not in _VOID:
+        if tag not in VOID:
             self.close_to(len(self.open) - 1, self.open[-1].content_start)
 
     def handle_endtag(self, tag: str) -> None:

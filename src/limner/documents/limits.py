@@ -1,5 +1,7 @@
 """The largest documents that Limner reads."""
 
+import re
+
 from limner.errors import DocumentError
 
 MB = 2**20
@@ -14,8 +16,22 @@ LINES = 200_000
 HTML_TAGS = 1_000_000
 MARKDOWN_NESTING = 40  # A list takes two levels.
 MARKDOWN_PARAGRAPH_MARKS = 20_000  # The inline parser slows down on long runs of markup.
+MARKDOWN_BLOCKS = 200_000  # A table's cells count, and those that a short row leaves out.
+MARKDOWN_LINK_EXPANSION = 20  # Times the text's size: each use of a reference repeats its address.
 HTML_NESTING = 200
+HTML_ATTRIBUTES = 10_000  # In one tag. The sanitiser compares each with all the others.
+REPEATED_PICTURE_BYTES = 256 * MB  # A page holds a copy of a picture for each use of it.
 PICTURE_BYTES = 200 * MB
+
+
+def check_references(markup: str) -> None:
+    """html.unescape raises on a number too long for int()."""
+    if re.search("&#[0-9]{101}", markup):
+        raise DocumentError("it is over the limit of 100 digits in a character reference")
+
+
+def check_repeats(size: int) -> None:
+    check(size // MB, REPEATED_PICTURE_BYTES // MB, "MB of repeated pictures")
 
 
 def check(count: int, limit: int, what: str) -> None:

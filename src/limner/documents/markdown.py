@@ -73,7 +73,12 @@ def _tokens(lines: list[str], skipped: int, name: str) -> list[Token]:
     source, mdx = _HARD_SPACE.sub(r"\1 ", "\n".join(lines)), _is_mdx(name)
     parser = markdown_syntax.parser(mdx)
     parser.core.ruler.before("inline", "limits", lambda state: _check_limits(state.tokens))
-    return parser.parse(source, {"mdx": mdx, "enclosures": markdown_syntax.enclosures(lines)})
+    tokens = parser.parse(source, {"mdx": mdx, "enclosures": markdown_syntax.enclosures(lines)})
+    spans = (span for token in tokens for span in token.children or ())
+    linked = sum(len(str(value)) for span in spans for value in span.attrs.values())
+    allowed = limits.MARKDOWN_LINK_EXPANSION * max(len(source), 10_000)
+    limits.check(linked, allowed, "characters in links, for a text of its size")
+    return tokens
 
 
 def _check_limits(tokens: list[Token]) -> None:
@@ -128,6 +133,7 @@ def _foreign(source: str) -> Block:
     if _CODE_TAG.match(source) or _COMMENT.match(source):
         return Block("other", 0)
     if title := re.match(r"<h1\b[^<>]*>([^<>]+)</h1>\s*$", source):
+        limits.check_references(title[1])
         return Block("title", 0, tidy_lines([html.unescape(title[1])]))
     pictures = _foreign_pictures(source)
     return Block("picture" if pictures else "other", 0, pictures=pictures)

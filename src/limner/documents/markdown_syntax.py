@@ -15,6 +15,7 @@ from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.footnote import footnote_plugin
 
 from limner.documents import limits
+from limner.errors import DocumentError
 
 _FRONT_MATTER_ENDS = {"---": ("---", "..."), "+++": ("+++",), "{": ("}",)}
 _FIELD = re.compile(r"""\s*(["']?[\w .-]+["']?\s*[:=]|\[|#\s*[a-z])""")
@@ -24,7 +25,7 @@ _TITLE = re.compile(
 
 # Tags that may enclose blocks, each pattern giving (mark of a closing tag, name).
 _TAG = re.compile(
-    r"\{\{[<%]\s*(/?)\s*([\w./-]+)"
+    r"\{\{[<%]\s*+(/?)\s*([\w./-]+)"
     r"|\{%-?\s*(end)?(\w+)"
     r"|<(/?)([A-Z][\w.]*|details|figure|table|aside|nav|picture|blockquote)(?=[\s>]|$)"
 )
@@ -51,10 +52,23 @@ def parser(mdx: bool) -> MarkdownIt:
     markdown.use(footnote_plugin, inline=False, move_to_end=False)
     if mdx:
         markdown.disable("code")  # MDX lets authors indent freely.
+    markdown.block.ruler.before("table", "limits", _check_progress, {"alt": ["blockquote"]})
     markdown.block.ruler.after("fence", "foreign", _foreign_block, {"alt": ["paragraph"]})
     markdown.core.ruler.before("inline", "templated_links", _close_up_templated_links)
     markdown.inline.ruler.before("link", "foreign_inline", _foreign_inline)
     return markdown
+
+
+def _check_progress(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Runs at each block and, silently, at each table row and each line that may end a quote."""
+    limits.check(len(state.tokens) // 3, limits.MARKDOWN_BLOCKS, "blocks and table cells")
+    bars = state.src.count("|", state.bMarks[line], state.eMarks[line])
+    limits.check(bars, limits.MARKDOWN_PARAGRAPH_MARKS, "markup signs in a paragraph")
+    # Each quotation looks ahead as far as the next blank line.
+    state.env["looked_ahead"] = state.env.get("looked_ahead", 0) + silent
+    if state.env["looked_ahead"] > 2 * limits.LINES:
+        raise DocumentError("Too many quotations run together. Put a blank line after each.")
+    return False
 
 
 def front_matter(lines: list[str]) -> tuple[int, str]:

@@ -12,14 +12,15 @@ from tempfile import TemporaryDirectory
 
 import nh3
 
-from limner.documents import formats, names, splicing
+from limner.documents import formats, limits, names, splicing
 from limner.documents.html_markup import escape, figure, stylesheet, with_glossary
-from limner.documents.html_tree import Element, parse
+from limner.documents.html_tree import VOID, Element, parse, words
 from limner.documents.model import Document
 from limner.documents.outline import data_uri_bytes, tidy
 from limner.documents.plates import Gloss, Plate, data_uri
 from limner.documents.reading import local_picture
-from limner.errors import LimnerError
+from limner.errors import DocumentError, LimnerError
+from limner.files import reason
 from limner.pictures.export import export
 from limner.pictures.record import Picture
 from limner.settings import cores
@@ -35,6 +36,7 @@ _ATTRIBUTES = {
     "td": {"colspan", "rowspan", "style"},
     "th": {"colspan", "rowspan", "style", "scope"},
 }
+_FORMATTING = words("a b big code em font i nobr s small strike strong tt u")
 _PLACE = re.compile(r'<div data-place="(\d+)"></div>')
 _PAGE = """<!doctype html>
 <html>
@@ -78,22 +80,44 @@ def whole_page(document: Document, plates: Sequence[Plate], glosses: Sequence[Gl
 def _body(document: Document) -> str:
     secret = f"limner{os.urandom(8).hex()}"  # So that no document can forge a marker.
     markers = [f"{secret}n{place}x" for place in range(len(document.paragraphs) + 1)]
-    body = _sanitised(formats.load(document.format).to_html(document, markers))
-    body = _with_pictures_inlined(body, document)
+    try:
+        body = _sanitised(formats.load(document.format).to_html(document, markers))
+        body = _with_pictures_inlined(body, document)
+    except DocumentError as problem:
+        cause = reason(problem)
+        raise DocumentError(
+            f"Cannot make a page of {document.name}: {cause[:1].lower()}{cause[1:]}."
+        ) from problem
     body = _with_places(body, secret, len(markers))
     lead = body.partition('<div data-place="0">')[0]
     if document.title and "<h1" not in lead:
         title = escape(document.title)
+        wording = re.escape(nh3.clean(title))
         # Word's title may be a styled heading, or just a bold line.
-        line = rf"<(h2|p)\b[^<>]*>(?:<[^<>]+>)*{re.escape(nh3.clean(title))}(?:</[^<>]+>)*?</\1>"
+        line = rf"<(h2|p)\b[^<>]*>(?:<[^<>]+>){{,20}}{wording}(?:</[^<>]+>)*?</\1>"
         titled, found = re.subn(line, lambda _: f"<h1>{title}</h1>", lead, count=1)
         body = (titled if found else f"<h1>{title}</h1>\n{lead}") + body[len(lead) :]
     return body
 
 
+def _closed(markup: str) -> str:
+    """With the end tags that our own reading implies, and so within its limits.
+
+    The sanitiser parses as browsers do: it would nest each <div/> in the last, and copy every
+    unclosed <b> into every later paragraph.
+    """
+    edits = [
+        (node.end, node.end, f"</{node.tag}>")
+        for node in parse(markup).walk()
+        if isinstance(node, Element) and node.end == node.content_end and node.tag not in VOID
+        if node.tag in _FORMATTING or markup.endswith("/>", node.start, node.content_start)
+    ]
+    return splicing.apply(markup, reversed(edits))  # Inner ones first.
+
+
 def _sanitised(markup: str) -> str:
     return nh3.clean(
-        markup,
+        _closed(markup),
         tags=_TAGS,
         clean_content_tags={"script", "style", "title", "noscript", "iframe", "template", "svg"},
         attributes=_ATTRIBUTES,
@@ -139,6 +163,10 @@ def _with_pictures_inlined(body: str, document: Document) -> str:
     sources = list({image.attrs.get("src", "") for image in images})
     with ThreadPoolExecutor(cores()) as pool:
         found = dict(zip(sources, pool.map(lambda s: _shown(s, document), sources), strict=True))
+    repeated = sum(len(found[i.attrs.get("src", "")]) for i in images) - sum(
+        map(len, found.values())
+    )
+    limits.check_repeats(repeated)
     edits = [(i.start, i.end, _image(i, found[i.attrs.get("src", "")])) for i in images]
     return splicing.apply(body, edits)
 
