@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import io
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 import docx
 from docx.document import Document as Package
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
 from limner.documents import limits
@@ -18,6 +21,7 @@ from limner.errors import DocumentError, LimnerError
 Xml = Any  # An lxml element; lxml has no types.
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_BLANKS_AND_BOMS = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 _STRICT = b"purl.oclc.org/ooxml"
 _PICTURE_PARTS = ("word/media/", "word/embeddings/", "word/fonts/", "media/")
 
@@ -40,13 +44,43 @@ def open_package(data: bytes) -> Package:
         raise DocumentError("It has a password or is an old .doc file. Save it as a plain .docx.")
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         _check_sizes(archive.infolist(), len(data))
-        tags = sum(archive.read(part).count(b"<") for part in archive.infolist() if _is_xml(part))
+        tags = sum(_tags_in(archive, part) for part in archive.infolist())
         limits.check(tags, limits.DOCX_TAGS, "XML tags")
         if _STRICT in archive.read("_rels/.rels"):
             raise DocumentError("It is in Strict Open XML. Save it as an ordinary Word document.")
     package = docx.Document(io.BytesIO(data))
     limits.check(int(package.element.xpath("count(//w:p)")), limits.LINES, "paragraphs")
+    limits.check_repeats(_repeated_bytes(package))
     return package
+
+
+def _tags_in(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> int:
+    """Also proves the part's size: a whole read unpacks all there is, whatever was declared."""
+    if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("Word uses no other method, and they unpack without bound")
+    longer = copy(part)
+    longer.file_size += 1
+    with archive.open(longer) as stream:
+        # Any part may be parsed, whatever its name.
+        opening = stream.read(8)
+        is_xml = _is_xml(part) or opening.lstrip(_BLANKS_AND_BOMS)[:1] in (b"<", b"")
+        size, tags = len(opening), opening.count(b"<")
+        while chunk := stream.read(limits.MB):
+            size += len(chunk)
+            tags += chunk.count(b"<") if is_xml else 0
+    if size > part.file_size:
+        raise zipfile.BadZipFile("a part is larger than it declares")
+    return tags
+
+
+def _repeated_bytes(package: Package) -> int:
+    links = package.part.rels
+    ids = package.element.xpath("//@r:embed") + package.element.xpath("//@r:id")
+    shown = (
+        links[id] for id in ids if id in links and links[id].reltype == RELATIONSHIP_TYPE.IMAGE
+    )
+    uses = Counter(link.target_part for link in shown if not link.is_external)
+    return sum(len(part.blob) * (count - 1) for part, count in uses.items())
 
 
 def _is_xml(part: zipfile.ZipInfo) -> bool:
@@ -54,7 +88,6 @@ def _is_xml(part: zipfile.ZipInfo) -> bool:
 
 
 def _check_sizes(parts: list[zipfile.ZipInfo], packed: int) -> None:
-    """zipfile never unpacks more than the size that a part declares."""
     limits.check(len(parts), limits.DOCX_PARTS, "parts")
     xml = sum(part.file_size for part in parts if _is_xml(part))
     limits.check(xml // limits.MB, limits.DOCX_XML_BYTES // limits.MB, "MB of unpacked XML")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -43,6 +44,7 @@ def blocks_of(package: Package) -> list[Block]:
     styles = _styles(package)
     blocks = [Block("matter", 0)]
     top_headings: list[Block] = []
+    later_items: dict[int, list[str]] = defaultdict(list)  # By their block's position.
     group = ""  # Neighbouring list items are one paragraph, and so are those of a quotation.
     for end, element in enumerate(body_blocks(package.element.body), 1):
         if element.tag == qn("w:sdt") and not is_generated(element):
@@ -57,7 +59,7 @@ def blocks_of(package: Package) -> list[Block]:
             continue
         within = "list" if style.listed else "quote" if "quote" in style.name else ""
         if within and within == group and block.kind == "prose":
-            blocks[-1].text += f"\n{block.text}"
+            later_items[len(blocks) - 1].append(block.text)
             blocks[-1].pictures += block.pictures
             blocks[-1].end = end
         else:
@@ -67,6 +69,8 @@ def blocks_of(package: Package) -> list[Block]:
             top_headings.append(block)
         elif block.kind == "heading" and style.kind == "prose" and len(blocks) == 2:
             block.kind = "title"
+    for position, items in later_items.items():
+        blocks[position].text = "\n".join([blocks[position].text, *items])
     if len(top_headings) == 1:
         top_headings[0].kind = "title"
     return blocks
