@@ -3,7 +3,10 @@
 import csv
 import datetime
 import io
+import json
+import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -15,7 +18,9 @@ from limner.files import read_bytes, reason
 from limner.text import decode
 
 MAX_BYTES = 2**30
-MAX_UNPACKED_BYTES = 2**31
+WORKBOOK_MEMORY = 2**29
+WORKBOOK_EXPANSION = 100  # Times the file's size, beyond that allowance.
+WORKBOOK_SECONDS = 5  # Of CPU time, for each half megabyte.
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
@@ -32,7 +37,7 @@ def numbered_rows(path: Path) -> list[tuple[int, list[str]]]:
     try:
         rows: Iterable[tuple[int, list[str]]]
         if (suffix := path.suffix.lower()) in WORKBOOKS:
-            rows = enumerate(_workbook_rows(data, has_merges=suffix != ".ods"), 1)
+            rows = _workbook_rows(data, suffix)
         else:
             rows = _text_rows(decode(data)[0].lstrip("\ufeff"))
         trimmed = ((number, list(map(str.strip, row))) for number, row in rows)
@@ -72,7 +77,12 @@ def _parse(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int
         for row in reader:
             yield line, row
             line = reader.line_num + 1
-    except (csv.Error, ValueError):
+    except (csv.Error, ValueError) as problem:
+        if "field limit" in str(problem):
+            raise LimnerError(
+                f"a cell on line {line} is over the limit of {csv.field_size_limit():,} "
+                "characters, or its quote is not closed"
+            ) from None
         raise LimnerError(
             f'a quote on line {line} is not closed where its cell ends; write "" for one in a cell'
         ) from None
@@ -96,28 +106,71 @@ def _delimiter(text: str) -> str:
     return best if any(evenness(best)) else ","
 
 
-def _workbook_rows(data: bytes, has_merges: bool) -> list[list[str]]:
-    """The first visible sheet that holds anything."""
-    import zipfile
+def _workbook_rows(data: bytes, suffix: str) -> list[tuple[int, list[str]]]:
+    """In a process of its own: a tiny file can ask for gigabytes, and calamine then aborts."""
+    import subprocess
 
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", __name__, suffix],
+        input=data,
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "RUST_BACKTRACE": "0"},
+    )
+    if child.returncode:
+        raise LimnerError(
+            "it is damaged, or takes far more memory or time than a workbook of its size. "
+            "Save it as CSV"
+        )
+    answer = json.loads(child.stdout)
+    if isinstance(answer, str):
+        raise LimnerError(f"it is not a readable workbook ({answer})")
+    return [(number, row) for number, row in answer]
+
+
+def _first_sheet(data: bytes, has_merges: bool) -> list[list[str]]:
+    """The first visible one that holds anything."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    try:
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                    raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES // 2**30} GB")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for about in book.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
-                rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-                # A cell merged down several rows belongs to each of them.
-                for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
-                    for row in rows[top + 1 : bottom + 1]:
-                        row[column : column + 1] = rows[top][column : column + 1]
-                if rows:
-                    return rows
-    except Exception as problem:  # The readers raise many types for a damaged file.
-        raise LimnerError(f"it is not a readable workbook ({reason(problem)})") from None
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    for about in book.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges)
+            rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            # A cell merged down several rows belongs to each of them.
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+                for row in rows[top + 1 : bottom + 1]:
+                    row[column : column + 1] = rows[top][column : column + 1]
+            if rows:
+                return rows
     return []
+
+
+def _limit_this_process(size: int) -> None:
+    if sys.platform == "linux":  # Other systems do not enforce a limit on memory.
+        import resource
+
+        for kind, wanted in {
+            resource.RLIMIT_AS: WORKBOOK_MEMORY + WORKBOOK_EXPANSION * size,
+            resource.RLIMIT_CPU: WORKBOOK_SECONDS * (1 + size // 2**19),
+            resource.RLIMIT_CORE: 0,
+        }.items():
+            soft, hard = resource.getrlimit(kind)
+            if soft == resource.RLIM_INFINITY or wanted < soft:
+                resource.setrlimit(kind, (wanted, hard))
+
+
+def _answer_parent(suffix: str) -> None:
+    """From a workbook on standard input to JSON: its numbered rows, or why it cannot be read."""
+    from python_calamine import CalamineError
+
+    data = sys.stdin.buffer.read()
+    _limit_this_process(len(data))
+    try:
+        rows = _first_sheet(data, has_merges=suffix != ".ods")
+        print(json.dumps([(number, row) for number, row in enumerate(rows, 1) if any(row)]))
+    except CalamineError as problem:
+        print(json.dumps(reason(problem)))
+
+
+if __name__ == "__main__":
+    _answer_parent(sys.argv[1])
