@@ -1,7 +1,8 @@
 """Manifests: a row of words and rights for each picture file."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from limner.text import decode
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS, *JSON_SUFFIXES)
 
+MOST_COLUMNS = 256  # Of those that are read. Every row holds a cell for each.
 _HEADER_SEARCH = 30  # Rows of titles and notes that may stand above the header.
 _NO_FILE_COLUMN = "has no column of file names. Head one 'file', 'path' or 'filename'."
 
@@ -52,6 +54,7 @@ def _table_rows(path: Path) -> Iterator[Row]:
     if not _header_score(header):
         raise SourceError(f"{path} {_NO_FILE_COLUMN}")
     columns = _columns(header)
+    _refuse_wide(path, header)
     _refuse_twins(path, header, columns)
     unused = [name for name in header if name and not field_of(name)]
     if unused and not any(field in ("caption", "alt", "title", "tags") for field, _ in columns):
@@ -80,6 +83,14 @@ def _columns(header: Sequence[str]) -> list[tuple[str, int]]:
     return [(field, index) for (field, _), index in sorted(known)]
 
 
+def _refuse_wide(path: Path, header: Collection[str]) -> None:
+    if len(header) > MOST_COLUMNS and sum(map(bool, map(field_of, header))) > MOST_COLUMNS:
+        raise SourceError(
+            f"{path} has over {MOST_COLUMNS} columns of captions, tags and the like. "
+            "Put the tags in one column."
+        )
+
+
 def _refuse_twins(path: Path, header: list[str], columns: list[tuple[str, int]]) -> None:
     names = [header[index].casefold() for field, index in columns if field != "tags"]
     for name in names:
@@ -95,8 +106,8 @@ def _row_maker(header: tuple[str, ...]) -> Callable[[str, list[str]], Row]:
     fields = tuple(field for field, index in columns if index in others)
 
     def make_row(place: str, cells: list[str]) -> Row:
-        cells += [""] * (len(header) - len(cells))
-        at = cells.__getitem__
+        is_short = len(cells) < len(header)
+        at = (defaultdict(str, enumerate(cells)) if is_short else cells).__getitem__
         file = next(filter(None, map(at, files)), "")
         if folders and file and at(folders[0]) and "/" not in file and "\\" not in file:
             file = f"{at(folders[0])}/{file}"
@@ -126,6 +137,7 @@ def _json_rows(path: Path) -> Iterator[Row]:
             record = {"file": record}
         if not isinstance(record, dict):
             raise SourceError(f"{path}, record {number}, is not an object with a 'file'.")
+        _refuse_wide(path, record)
         cells = [_json_cell(heading, value) for heading, value in record.items()]
         row = _row_maker(tuple(record))(f"record {number}", cells)
         named = named or bool(row.file)
