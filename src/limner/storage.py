@@ -1,6 +1,7 @@
 """Plans and models as JSON files that carry a format version."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -51,9 +52,23 @@ def from_plain(
     if version > newest:
         raise error(f"This {what} is in format {version}. Upgrade Limner to open it.")
     try:
-        return msgspec.convert(data, kind, dec_hook=lambda _, text: Path(text))
+        stored = msgspec.convert(data, kind, dec_hook=lambda _, text: Path(text))
+        _refuse_non_finite(plain(stored), "$")
     except (msgspec.ValidationError, ValueError, RecursionError) as problem:
         raise error(f"This {what} is not valid: {reason(problem)}.") from None
+    return stored
+
+
+def _refuse_non_finite(value: object, place: str) -> None:
+    """Python's JSON reader takes NaN and Infinity, which no score can be ranked against."""
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"Expected a finite number, got {value} - at `{place}`")
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _refuse_non_finite(item, f"{place}.{key[:40]}")
+    elif isinstance(value, list | tuple):
+        for index, item in enumerate(value):
+            _refuse_non_finite(item, f"{place}[{index}]")
 
 
 def load_versioned(
