@@ -117,6 +117,10 @@ def digest_lessons(example, chosen):
 def lessons_by_article(kind):
     chosen = tuple(examples("train"))
     names = WORDINGS if kind == "words" else ["bare"]
+
+    def other_texts(example):
+        return foreign_lessons(example, chosen) + digest_lessons(example, chosen)
+
     return {
         example: [
             lesson
@@ -124,7 +128,7 @@ def lessons_by_article(kind):
             for lesson in lessons.lessons_from(example, collection)
             if lesson.kind == kind
         ]
-        + (foreign_lessons(example, chosen) if kind == "words" else [])
+        + (other_texts(example) if kind == "words" else [])
         for example in chosen[:: 1 if kind == "words" else PIXEL_ARTICLES]
     }
 

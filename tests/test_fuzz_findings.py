@@ -12,12 +12,14 @@ import docx
 import pytest
 from samples import encoded, save_picture, save_workbook, scene
 
-from limner import LimnerError, Model, Plan
+from limner import LimnerError, Model, Picture, Plan
 from limner.documents import limits
 from limner.documents.page import body_html
 from limner.documents.reading import parse_document, read_document
 from limner.sources.manifest import read_manifest
 from limner.tables import read_rows
+from limner.words.drawing.layout import lay_out
+from limner.words.wordlist import parse_words
 
 PROSE = "The boats leave early.\n\n"
 LONG_NUMBER = f"&#{'9' * 5000};"
@@ -148,3 +150,23 @@ def test_plans_and_models_hold_only_finite_numbers(tmp_path, number):
         (tmp_path / "a.json").write_text(json.dumps(data).replace('"?"', number))
         with pytest.raises(LimnerError, match=r"finite number.*confidence"):
             kind.load(tmp_path / "a.json")
+
+
+def test_a_caption_below_many_pictures_is_held_once():
+    first, second = document(f"{PROSE}![a](a)![b](b)\n\nFigure 1. Two boats", "a.md").pictures
+    assert first.caption is second.caption
+
+
+def test_a_word_list_with_long_runs():
+    assert len(parse_words("a" + " " * 500_000 + "- b\n")) == 1
+    assert len(parse_words(("a," * 4900 + "\n") * 5)) == 1
+
+
+def test_a_glossary_word_with_endless_pictures_is_refused():
+    word = {"word": "a", "forms": [], "definition": "", "pictures": [{}] * 1000}
+    with pytest.raises(LimnerError, match="at most 12 pictures"):
+        Plan.from_dict({"format": 1, "document": "a.md", "digest": "", "glossary": [word]})
+
+
+def test_a_picture_of_impossible_width_is_laid_out():
+    assert lay_out([Picture(width=10**400, height=1)]).boxes

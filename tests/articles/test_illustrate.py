@@ -1,10 +1,7 @@
 import json
-import os
 import shutil
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from samples import EXAMPLES, scene
 
 import limner
@@ -153,43 +150,6 @@ def test_bad_options(example_library, options):
 def test_an_empty_library_is_explained(tmp_path):
     with pytest.raises(LimnerError, match="limner index"):
         illustrate(ARTICLE, Library(tmp_path))
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.just("\0"),
-    lambda inner: (
-        st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
-    ),
-    max_leaves=3,
-)
-
-
-@pytest.fixture(scope="module")
-def saved(example_library):
-    plan = illustrate(ARTICLE, example_library, 1, glossary=True)
-    plan.placements[0].alternatives[1:] = plan.glossary[1:] = []
-    return json.dumps(plan.to_dict())
-
-
-def slots(value):
-    for key in list(value) if isinstance(value, dict) else range(len(value)):
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from slots(value[key])
-
-
-@settings(max_examples=int(os.environ.get("LIMNER_FUZZ", 40)))
-@given(st.integers(0, 10**6), JSON)
-def test_any_edit_of_a_plan_gives_a_result_or_a_clear_error(saved, tmp_path_factory, slot, value):
-    data = json.loads(saved)
-    holder, key = (found := list(slots(data)))[slot % len(found)]
-    holder[key] = value
-    try:
-        out = Plan.from_dict(data).write(tmp_path_factory.mktemp("plan") / "out.md")
-    except LimnerError as problem:
-        assert str(problem)
-    else:
-        assert "The guidebook allows" in out.read_text("utf-8")
 
 
 def test_a_picture_waits_for_the_end_of_an_exchange(example_library, tmp_path):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -89,7 +89,7 @@ class Article:
         return self._remembered(collection.text_model, texts, collection.encode)
 
     def pixel_queries(self, texts: list[str], collection: Collection) -> Floats:
-        return self._remembered("pixels", texts, lambda t: collection.encode_for_pixels(t, 0))
+        return self._remembered("pixels", texts, partial(collection.encode_for_pixels, contrast=0))
 
     def _remembered(
         self, model: str, texts: list[str], encode: Callable[[list[str]], Floats]

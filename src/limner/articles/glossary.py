@@ -16,6 +16,7 @@ from limner.pictures.record import Picture
 
 MOST_WORDS = 12
 TILES = 3
+MOST_TILES = 12  # In an edited plan. The layout takes cubic time.
 WIDTH = 640
 LEAST_RARITY = 0.8  # Of the rarest word in a term; see language.rarity.
 MOST_USES = 2  # In WordNet's tagged texts, which have everyday words more often.
@@ -30,6 +31,10 @@ class GlossaryWord:
     forms: tuple[str, ...]  # As the text spells it.
     definition: str
     pictures: tuple[Picture, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.pictures) > MOST_TILES:
+            raise ValueError(f"a glossary word has at most {MOST_TILES} pictures")
 
 
 def glossary_words(

@@ -154,7 +154,8 @@ def _attach_captions(blocks: list[Block]) -> None:
             if _is_caption(caption) or (at >= index and _is_italic_line(caption)):
                 taken.add(at)
                 caption.kind, block.kind = "caption", "picture"
-                block.pictures = [replace(p, caption=tidy(caption.text)) for p in block.pictures]
+                text = tidy(caption.text)
+                block.pictures = [replace(p, caption=text) for p in block.pictures]
                 break
 
 

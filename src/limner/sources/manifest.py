@@ -12,8 +12,9 @@ from limner.files import read_bytes, reason
 from limner.pictures.fields import iso_date, tidy
 from limner.progress import log
 from limner.sources.columns import field_of, row_fields
-from limner.tables import MAX_BYTES, WORKBOOKS, cell_text, numbered_rows
+from limner.tables import MAX_BYTES, WORKBOOKS, numbered_rows
 from limner.text import decode
+from limner.workbooks import cell_text
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS, *JSON_SUFFIXES)

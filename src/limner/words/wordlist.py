@@ -26,8 +26,8 @@ _HEADINGS = {
     r"|korean|mandarin|polish|portuguese|russian|spanish|swedish|turkish|ukrainian|vietnamese",
 }
 _MARKER = re.compile(r"^(?:[-–•*·▪◦☐]\s*|\(?\d{1,4}[.)]\s+|\d{1,4}[.)](?=[^\W\d]))")
-_DEFINED = re.compile(r"\s+[-–—=]\s+|:\s+|—")
-_SEPARATOR = re.compile(r"[,;\t|](?![^()]*\))")
+_DEFINED = re.compile(r"(?<!\s)\s++[-–—=]\s+|:\s+|—")
+_SEPARATOR = re.compile(r"[,;\t|](?![^()]{0,200}+\))")
 
 Rows = list[tuple[int, list[str]]]
 

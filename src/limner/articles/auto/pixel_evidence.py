@@ -15,7 +15,7 @@ from limner.library.entry import pixel_matrix
 
 # The model reads 64 tokens, so a paragraph's telling words serve better than its opening.
 KEY_WORDS = 24
-FEWEST_WORDS = 8  # A shorter paragraph shares the next one's query, since each query is slow.
+FEWEST_WORDS = 5  # A shorter paragraph shares the next one's query, since each query is slow.
 # Pictures that match this, such as pages of text, match everything.
 ANYTHING = "time people way year work part place number example system change important"
 _SCALE = 12  # Brings the model's narrow cosines to the range of the words' signals.

@@ -16,6 +16,7 @@ from limner.articles.paper.tfidf import Space
 from limner.library.collection import Collection
 
 HIDDEN = 12
+ALIKE = {"words": 0.5, "pixels": 0.9}  # Cosines between pictures.
 PULL = 120.0  # Towards zero, when there is no prior.
 PULL_TO_PRIOR = 150.0
 REGRESSION_PULL = 50.0  # In sentences, roughly.
@@ -66,8 +67,12 @@ def fit_ranker(lessons: Sequence[Lesson], prior: Ranker | None = None) -> Ranker
 
 
 def fit_confidence(lessons: Sequence[Lesson]) -> Network:
-    used = fitting.yes_or_no(np.concatenate([lesson.used for lesson in lessons]))
-    return _from_nothing(_stacked([lesson.fit for lesson in lessons]), used)
+    """A picture much like one that the editor used may well fit too, so it is no example."""
+    table = _stacked([lesson.fit for lesson in lessons])
+    used = np.concatenate([lesson.used for lesson in lessons])
+    unlike = np.concatenate([lesson.like_used < ALIKE[lesson.kind] for lesson in lessons])
+    known = unlike | (used > 0)
+    return _from_nothing(table._replace(values=table.values[known]), fitting.yes_or_no(used[known]))
 
 
 def _from_nothing(table: Table, loss: fitting.Loss) -> Network:

@@ -50,8 +50,9 @@ def rank_areas(n: int) -> Floats:
 
 def lay_out(pictures: Sequence[Picture], width: int = WIDTH) -> Layout:
     def shape(picture: Picture) -> float:
-        known = picture.width / picture.height if picture.width and picture.height else 4 / 3
-        return log(min(max(known, 1 / _WIDEST), _WIDEST))
+        width, height = picture.width, picture.height
+        known = min(width, height * int(_WIDEST)) / height if min(width, height) > 0 else 4 / 3
+        return log(max(known, 1 / _WIDEST))
 
     if not pictures:
         return Layout(width, 0, ())
