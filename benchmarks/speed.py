@@ -7,16 +7,17 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
 from article_data import ARTICLES, archive
 from timing import LIMNER, parts, peer, run, seconds
+from web import Client, serving
 
 import limner
-from limner.documents.reading import read_document
 from limner.language import wordnet
 from limner.language.terms import analyser
 from limner.library.entry import field_texts
@@ -35,93 +36,148 @@ def article_of(words, folder, skip=0):
     raise ValueError("There is not so much text.")
 
 
-def features():
-    """Each row: the command, cold; then Python and HTTP, warm."""
-    from web import Client, serving
+class Bench:
+    """Prints a row for each job: the command, cold; then Python and HTTP, warm."""
 
-    library = archive()
-    with tempfile.TemporaryDirectory() as scratch, serving(library.directory) as (port, _):
-        client, folder = Client(port), Path(scratch)
-        where = "--library", library.directory
+    def __init__(self, library, client, folder):
+        self.library, self.client, self.folder = library, client, folder
+        self.where = "--library", library.directory
 
-        def row(name, line, call=None, request=None, times=3):
-            cold = seconds(lambda: run(LIMNER, *line), times)
-            warm = [f"{seconds(each, times):.3f}" if each else "" for each in (call, request)]
-            print(f"| {name} | {cold:.2f} | {' | '.join(warm)} |")
+    def row(self, name, line, call, request=None, times=3):
+        cold = seconds(lambda: run(LIMNER, *line), times)
+        warm = [f"{seconds(each, times):.3g}" if each else "" for each in (call, request)]
+        print(f"| {name} | {cold:.3g} | {' | '.join(warm)} |")
 
-        def illustrate(name, path, *more, times=3, **options):
-            out = folder / f"out{path.suffix}"
+    def illustrate(self, name, paths, *more, times=3, **options):
+        out = self.folder / "out"
 
-            def over_http():
-                id = client.open(read_document(path))
-                plan = client.post(f"documents/{id}/plan", **options)
-                client.post(f"documents/{id}/download", placements=placed(plan))
+        def in_python():
+            for path in paths:
+                plan = limner.illustrate(path, self.library, **options)
+                plan.write(out / path.name, overwrite=True)
 
-            row(
-                name,
-                ("illustrate", path, *where, "-o", out, "--overwrite", *more),
-                lambda: limner.illustrate(path, library, **options).write(out, overwrite=True),
-                None if "glossary" in options else over_http,
-                times,
-            )
+        def over_http():
+            for path in paths:
+                id = self.client.send("POST", f"documents?name={path.name}", path.read_bytes())[
+                    "id"
+                ]
+                plan = self.client.post(f"documents/{id}/plan", **options)
+                self.client.post(f"documents/{id}/download", placements=placed(plan))
 
-        bare = seconds(lambda: subprocess.run([sys.executable, "-c", ""], check=True), 15)
-        helped = seconds(lambda: subprocess.run([LIMNER, "--help"], capture_output=True), 15)
-        print(
-            f"--help {helped * 1000:.0f} ms, bare Python {bare * 1000:.0f} ms: {helped / bare:.1f}x"
+        line = "illustrate", *paths, *self.where, "-o", f"{out}/", "--overwrite", *more
+        self.row(name, line, in_python, None if "glossary" in options else over_http, times)
+
+    def collage(self, word, n):
+        found = self.client.post("collages", word=word, n=n)
+        tiles = [{"picture": t["picture"]["id"], "keywords": t["keywords"]} for t in found["tiles"]]
+        return {"word": word, "definition": found["definition"], "tiles": tiles}
+
+    def explain(self, word):
+        out = self.folder / "collage.jpg"
+        self.row(
+            "Explain, to a JPEG",
+            ("explain", word, *self.where, "-o", out, "--overwrite"),
+            lambda: limner.explain(word, self.library).write(out, overwrite=True),
+            lambda: self.client.post(
+                "collages/download", collage=self.collage(word, 10), format="jpg"
+            ),
         )
 
-        row("info", ("info", *where), library.info, lambda: client.send("GET", "status"))
-        text = "soldiers crossing a river"
-        row(
-            "search",
-            ("search", text, *where),
+    def deck(self, words):
+        listed, out = self.folder / "words.txt", self.folder / "deck.apkg"
+        listed.write_text("\n".join(words))
+        self.row(
+            f"A deck of {len(words)} words",
+            ("explain", listed, *self.where, "-o", out, "--overwrite"),
+            lambda: limner.explain_all(words, self.library).write(out, overwrite=True),
+            lambda: self.client.post(
+                "dictionaries/download", collages=[self.collage(w, 5) for w in words], format="apkg"
+            ),
+            times=1,
+        )
+
+    def index(self, source):
+        fresh = (self.folder / f"library-{n}" for n in count())
+
+        def over_http():
+            with serving(next(fresh)) as (port, _):
+                client = Client(port)
+                client.post("sources", path=str(source))
+                while client.send("GET", "status")["job"]["state"] == "running":
+                    time.sleep(0.05)
+
+        self.row(
+            "Index the example pictures (over HTTP, with the server's start)",
+            ("index", source, "--no-pixels", "--library", next(fresh)),
+            lambda: limner.Library(next(fresh)).add(source, pixels=False),
+            over_http,
+            times=1,
+        )
+
+    def apply(self, article):
+        plan, out = self.folder / "plan.json", self.folder / "applied.md"
+        limner.illustrate(article, self.library).save(plan)
+        self.row(
+            "Apply a plan",
+            ("apply", plan, "-o", out, "--overwrite"),
+            lambda: limner.Plan.load(plan).write(out, overwrite=True),
+        )
+
+    def learn(self, posts):
+        model, report = self.folder / "model.json", self.folder / "report.html"
+        self.row(
+            f"Train on {len(posts)} documents",
+            ("train", *posts, "-o", model),
+            lambda: limner.train(posts),
+            times=1,
+        )
+        self.row(
+            "Evaluate them, with the report",
+            ("evaluate", *posts, "-o", report),
+            lambda: limner.evaluate(posts).write(report, overwrite=True),
+            times=1,
+        )
+
+
+def features():
+    bare = seconds(lambda: subprocess.run([sys.executable, "-c", ""], check=True), 15)
+    helped = seconds(lambda: subprocess.run([LIMNER, "--help"], capture_output=True), 15)
+    print(f"--help {helped * 1000:.0f} ms, bare Python {bare * 1000:.0f} ms: {helped / bare:.1f}x")
+
+    library, text = archive(), "soldiers crossing a river"
+    with tempfile.TemporaryDirectory() as scratch, serving(library.directory) as (port, _):
+        bench = Bench(library, client := Client(port), folder := Path(scratch))
+        bench.row(
+            "`info`", ("info", *bench.where), library.info, lambda: client.send("GET", "status")
+        )
+        bench.row(
+            "`search`",
+            ("search", text, *bench.where),
             lambda: library.search(text),
             lambda: client.post("search", text=text),
         )
-        article = article_of(1500, folder)
-        illustrate("illustrate 1,500 words", article)
-        for method in "paper", "keywords":
-            illustrate(f"the same, `{method}`", article, "--method", method, method=method)
-        illustrate("the same, with a glossary", article, "--glossary", glossary=True)
-        illustrate("illustrate 10,000 words", article_of(10_000, folder), times=1)
-        illustrate("illustrate 100,000 words", article_of(100_000, folder), times=1)
-        illustrate(
-            "a DOCX with 100 pictures", illustrated_docx(folder, library), "-k", 110, k=110, times=1
-        )
-        many = [
-            article_of(300, folder, skip % 140).rename(folder / f"post-{skip}.md")
-            for skip in range(200)
-        ]
-        row(
-            "200 documents of 300 words",
-            ("illustrate", *many, *where, "-o", folder / "many"),
-            times=1,
-        )
+        bench.index(Path(__file__).parents[1] / "examples/pictures")
 
-        out = folder / "collage.jpg"
-        row(
-            "explain, to a JPEG",
-            ("explain", "telescope", *where, "-o", out, "--overwrite"),
-            lambda: limner.explain("telescope", library).write(out, overwrite=True),
-        )
-        for length in 40, 500:
-            (listed := folder / "words.txt").write_text("\n".join(words := nouns(library, length)))
-            out = folder / "deck.apkg"
-            row(
-                f"a deck of {length} words",
-                ("explain", listed, *where, "-o", out, "--overwrite"),
-                lambda words=words, out=out: limner.explain_all(words, library).write(
-                    out, overwrite=True
-                ),
-                times=1,
-            )
-        posts = folder / "many"
-        row(
-            "train on 40 documents",
-            ("train", *sorted(posts.glob("*.md"))[:40], "-o", folder / "m.json"),
-            times=1,
-        )
+        article = [article_of(1500, folder)]
+        bench.illustrate("Illustrate 1,500 words", article)
+        for method in "paper", "keywords":
+            bench.illustrate(f"The same, `{method}`", article, "--method", method, method=method)
+        bench.illustrate("The same, with a glossary", article, "--glossary", glossary=True)
+        bench.apply(*article)
+        for words in 10_000, 100_000:
+            bench.illustrate(f"Illustrate {words:,} words", [article_of(words, folder)], times=1)
+        report = illustrated_docx(folder, library)
+        bench.illustrate("A DOCX with 100 pictures", [report], "-k", 110, k=110, times=1)
+        posts = [
+            article_of(300, folder, n % 140).rename(folder / f"post-{n}.md") for n in range(200)
+        ]
+        bench.illustrate("200 documents of 300 words", posts, times=1)
+        bench.learn([folder / "out" / post.name for post in posts[:40]])
+
+        bench.explain("telescope")
+        words = nouns(library, 540)
+        bench.deck(words[:40])
+        bench.deck(words[40:])
 
 
 def placed(plan):

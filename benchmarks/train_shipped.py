@@ -97,6 +97,7 @@ def digest_of(examples, rng):
     return Example(replace(examples[0].document, paragraphs=tuple(paragraphs)), tuple(placements))
 
 
+@cache
 def digest_lessons(example, chosen):
     """Textbooks dwell on one subject, and their captions repeat them. Most texts do neither."""
     rng = random.Random(f"{example.document.name}, digest")
@@ -119,7 +120,7 @@ def lessons_by_article(kind):
     names = WORDINGS if kind == "words" else ["bare"]
 
     def other_texts(example):
-        return foreign_lessons(example, chosen) + digest_lessons(example, chosen)
+        return foreign_lessons(example, chosen) + digest_lessons(example, chosen)[:1]
 
     return {
         example: [
@@ -142,15 +143,15 @@ def with_confidence(ranker, taught):
         for name in "whole", rng.choice(["whole", "alt"]), rng.choice(["short", "tags"]):
             collection = small(variant(name).collection(), example, others, rng)
             near += lessons.lessons_from(example, collection)
+        near += digest_lessons(example, chosen)[1:]
     everything = [lesson for some in taught.values() for lesson in some] + near
     return replace(ranker, fit=lessons.fit_confidence(everything))
 
 
-def ranker(taught, leave_out=None):
-    kept = [
-        each for example, some in taught.items() if source_of(example) != leave_out for each in some
-    ]
-    return lessons.fit_ranker(kept)
+def ranker(taught, leave_out=None, stress=2):
+    """Choosing is hardest in the whole archive, so that lesson is repeated `stress` times."""
+    kept = (some for example, some in taught.items() if source_of(example) != leave_out)
+    return lessons.fit_ranker([each for some in kept for each in some + some[:1] * stress])
 
 
 def regression():
@@ -165,7 +166,10 @@ def main():
     parser.add_argument("-o", "--output", default=SHIPPED)
     words, pixels = lessons_by_article("words"), lessons_by_article("pixels")
     model = Model(
-        rankers={"words": with_confidence(ranker(words), words), "pixels": ranker(pixels)},
+        rankers={
+            "words": with_confidence(ranker(words), words),
+            "pixels": ranker(pixels, stress=0),
+        },
         regression=regression(),
         trained_on="806 articles from OpenStax (CC BY), the 18F blog (CC0) and "
         "The Wonder Book of Knowledge (public domain)",

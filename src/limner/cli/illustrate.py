@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import limner
@@ -39,26 +41,55 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from limner.articles.illustrating import check_options
-    from limner.documents.reading import read_document
-    from limner.documents.writing import is_page
 
     check_options(arguments.k, arguments.method, arguments.mmr_lambda)
-    model = limner.Model.load(arguments.model) if arguments.model else None
     paths = list(dict.fromkeys(arguments.documents))
-    writes = not arguments.json or arguments.output is not None
-    library, online = None, options.online(arguments)
+    jobs = list(zip(paths, output.destinations(paths, arguments), strict=True))
     plans: list[limner.Plan] = []
-    for path, out in zip(paths, output.destinations(paths, arguments), strict=True):
+    for (path, out), plan in zip(jobs, _results(jobs, arguments), strict=True):
+        if isinstance(plan, SourceError):
+            if not plans:
+                raise plan
+            complain(f"{path}: {plan}")  # A quota may run out midway.
+        elif isinstance(plan, limner.LimnerError):
+            complain(plan)
+        else:
+            plans.append(plan)
+            if arguments.json:
+                output.give_notices(plan.notices)
+            else:
+                output.show(plan, out)
+            output.give_notices([f"{path}: {note}" for note in plan.notes])
+    if arguments.json and plans:
+        say_json([plan.to_dict() for plan in plans] if len(paths) > 1 else plans[0].to_dict())
+    elif arguments.k is None and any(plan.placements for plan in plans):
+        log.info("The number of pictures follows the text's length. -k asks for more, or fewer.")
+    return int(len(plans) < len(paths))
+
+
+def _results(
+    jobs: list[tuple[Path, Path]], arguments: Namespace
+) -> Iterator[limner.Plan | limner.LimnerError]:
+    """Each document's plan, written where it belongs, or else what stopped that one alone."""
+    from limner.documents.reading import read_document
+    from limner.documents.writing import is_page
+    from limner.parallel import in_threads
+
+    model = limner.Model.load(arguments.model) if arguments.model else None
+    writes = not arguments.json or arguments.output is not None
+    library, online = cache(lambda: options.optional_library(arguments)), options.online(arguments)
+
+    def result(job: tuple[Path, Path]) -> limner.Plan | limner.LimnerError:
+        path, out = job
         try:
             # What is quick to refuse comes before indexing, which may take minutes.
             document = read_document(path)
             if writes:
                 is_page(document, out.name, page=arguments.page)
                 refuse_existing(out, arguments.overwrite)
-            library = options.optional_library(arguments) if library is None else library
             plan = limner.illustrate(
                 document,
-                library,
+                library(),
                 arguments.k,
                 arguments.method,
                 arguments.fill,
@@ -70,23 +101,13 @@ def run(arguments: Namespace) -> int:
             )
             if writes:
                 output.write(plan, out, arguments)
-        except (DocumentError, OutputError, PictureError) as problem:
-            complain(problem)
-            continue
-        except SourceError as problem:
-            if not plans:
-                raise
-            complain(f"{path}: {problem}")  # A quota may run out midway.
-            continue
-        plans.append(plan)
-        if not arguments.json:
-            output.show(plan, out)
-        else:
-            output.give_notices(plan.notices)
-        for note in plan.notes:
-            log.warning("%s: %s", path, note)
-    if arguments.k is None and not arguments.json and any(plan.placements for plan in plans):
-        log.info("The number of pictures follows the text's length. -k asks for more, or fewer.")
-    if arguments.json and plans:
-        say_json([plan.to_dict() for plan in plans] if len(paths) > 1 else plans[0].to_dict())
-    return int(len(plans) < len(paths))
+        except (DocumentError, OutputError, PictureError, SourceError) as problem:
+            return problem
+        return plan
+
+    waiting = iter(jobs)
+    for job in waiting:
+        yield result(job)
+        # Indexing needs every core, and online services are asked in turn.
+        if library.cache_info().currsize and not online.services:
+            yield from in_threads(result, waiting)

@@ -47,7 +47,9 @@ def lessons_from(example: Example, collection: Collection) -> Iterator[Lesson]:
             used = stood.any(axis=1)
             place = inputs.place._replace(values=inputs.place.values[used])
             like_used = np.asarray(evidence.likeness[used].max(axis=0, initial=0))
-            yield Lesson(kind, inputs.fit, inputs.choice, used * 1.0, like_used, place, stood[used])
+            yield Lesson(
+                kind, inputs.fit, inputs.choice, used.astype(float), like_used, place, stood[used]
+            )
 
 
 def fit_ranker(lessons: Sequence[Lesson], prior: Ranker | None = None) -> Ranker:
