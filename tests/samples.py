@@ -131,3 +131,9 @@ def read_all(location):
 
     found = scan(location)
     return {listing.key: read(found.root, listing)[0] for listing in found.listings}
+
+
+def read_rows(path):
+    from limner.tables import numbered_rows
+
+    return [row for _, row in numbered_rows(path)]

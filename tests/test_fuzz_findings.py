@@ -10,14 +10,13 @@ import zipfile
 
 import docx
 import pytest
-from samples import encoded, save_picture, save_workbook, scene
+from samples import encoded, read_rows, save_picture, save_workbook, scene
 
 from limner import LimnerError, Model, Picture, Plan
 from limner.documents import limits
 from limner.documents.page import body_html
 from limner.documents.reading import parse_document, read_document
 from limner.sources.manifest import read_manifest
-from limner.tables import read_rows
 from limner.words.drawing.layout import lay_out
 from limner.words.wordlist import parse_words
 

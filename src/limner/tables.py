@@ -20,13 +20,8 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
 
-def read_rows(path: Path) -> list[list[str]]:
-    """The rows that are not blank, with their cells trimmed."""
-    return [row for _, row in numbered_rows(path)]
-
-
 def numbered_rows(path: Path) -> list[tuple[int, list[str]]]:
-    """The same, each with the line or spreadsheet row at which it starts."""
+    """The rows that are not blank, trimmed, each with the line or spreadsheet row it starts at."""
     data = read_bytes(path, MAX_BYTES)
     try:
         rows: Iterable[tuple[int, list[str]]]

@@ -4,10 +4,9 @@ import io
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from samples import encoded, save_workbook, scene
+from samples import encoded, read_rows, save_workbook, scene
 
 from limner.errors import LimnerError
-from limner.tables import read_rows
 from limner.text import decode
 
 

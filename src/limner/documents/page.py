@@ -17,7 +17,7 @@ from limner.documents.html_markup import escape, figure, stylesheet, with_glossa
 from limner.documents.html_tree import VOID, Element, parse, words
 from limner.documents.model import Document
 from limner.documents.outline import data_uri_bytes, tidy
-from limner.documents.plates import Gloss, Plate, data_uri
+from limner.documents.plates import Gloss, Plate
 from limner.documents.reading import local_picture
 from limner.errors import DocumentError, LimnerError
 from limner.files import reason
@@ -180,9 +180,9 @@ def _shown(source: str, document: Document) -> str:
             with TemporaryDirectory() as folder:  # Only files can be exported.
                 embedded = Path(folder, "picture")
                 embedded.write_bytes(data)
-                return data_uri(export(Picture(path=embedded)))
+                return export(Picture(path=embedded)).uri
         path = local_picture(document, source)
-        return data_uri(export(Picture(path=path))) if path else ""
+        return export(Picture(path=path)).uri if path else ""
     except LimnerError:
         return ""
 

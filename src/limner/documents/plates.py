@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
@@ -46,10 +45,6 @@ class Gloss:
     forms: tuple[str, ...]
     definition: str
     plate: Plate
-
-
-def data_uri(image: Export) -> str:
-    return f"data:{image.media_type};base64,{b64encode(image.data).decode()}"
 
 
 def plates_of(figures: Sequence[Figure], link: Linker) -> list[Plate]:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from limner.documents import formats, leftovers
 from limner.documents.model import Document, Figure, GlossaryEntry
-from limner.documents.plates import data_uri, gloss_of, plates_of
+from limner.documents.plates import gloss_of, plates_of
 from limner.errors import OutputError
 from limner.files import refuse_existing, replacing, write_bytes
 from limner.pictures.export import Export
@@ -46,7 +46,7 @@ def render(
 
     def link(file_name: str, image: Export) -> str:
         if as_page or office:
-            return data_uri(image) if as_page else file_name
+            return image.uri if as_page else file_name
         path = (folder / file_name).as_posix()
         files[path] = image.data
         if url_prefix is not None:

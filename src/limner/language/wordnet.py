@@ -17,7 +17,7 @@ SENSES_A_PART = 512
 WORD_PARTS = 256
 
 # Of WordNet's lexicographer files, those whose nouns can be seen.
-ANIMAL, ARTIFACT, BODY, FOOD, OBJECT, PERSON, PHENOMENON, PLANT = 5, 6, 8, 13, 17, 18, 19, 20
+ANIMAL, ARTIFACT, BODY, FOOD, OBJECT, PHENOMENON, PLANT = 5, 6, 8, 13, 17, 19, 20
 THINGS = frozenset([ANIMAL, ARTIFACT, BODY, FOOD, OBJECT, PLANT])
 
 _TOP, _WHOLE = 3, 5  # The file of the most general nouns, and the sense above all objects.

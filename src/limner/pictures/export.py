@@ -4,6 +4,7 @@ import html
 import io
 import re
 import unicodedata
+from base64 import b64encode
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,14 @@ class Export:
     media_type: str
     width: int
     height: int
+
+    @property
+    def uri(self) -> str:
+        return data_uri(self.media_type, self.data)
+
+
+def data_uri(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{b64encode(data).decode()}"
 
 
 def export(picture: Picture, *, longest: int = 1600) -> Export:

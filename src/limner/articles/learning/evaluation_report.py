@@ -1,6 +1,5 @@
 """An Evaluation as one HTML page."""
 
-import base64
 import io
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,9 +14,10 @@ from limner.articles.learning.evaluation import Evaluation
 from limner.documents.reading import existing_picture_bytes
 from limner.errors import PictureError
 from limner.pictures.decoding import open_picture
-from limner.pictures.export import encode
+from limner.pictures.export import data_uri, encode
 from limner.pictures.record import Picture
 from limner.pictures.wording import caption_for, shorten
+from limner.progress import count
 
 EXAMPLES = 6
 _COLOURS = ("#1f6f78", "#d9a441", "#9a9a94")
@@ -30,6 +30,7 @@ def report(evaluation: Evaluation) -> str:
         .from_string(source)
         .render(
             evaluation=evaluation,
+            count=count,
             study=evaluation.regression,
             plots=list(_plots(evaluation)),
             examples=list(_examples(evaluation)),
@@ -71,7 +72,7 @@ def _figure() -> tuple[Figure, Any]:
 def _svg(figure: Figure) -> str:
     file = io.BytesIO()
     figure.savefig(file, format="svg", metadata={"Date": None})
-    return _data_uri("image/svg+xml", file.getvalue())
+    return data_uri("image/svg+xml", file.getvalue())
 
 
 def _examples(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
@@ -111,9 +112,5 @@ def _card(evaluation: Evaluation, picture: Picture, agreed: bool) -> dict[str, A
         with suppress(PictureError):
             image = open_picture(source, 200)
             image.thumbnail((240, 240))
-            thumbnail = _data_uri("image/jpeg", encode(image, ".jpg"))
+            thumbnail = data_uri("image/jpeg", encode(image, ".jpg"))
     return {"thumbnail": thumbnail, "caption": shorten(caption_for(picture), 90), "agreed": agreed}
-
-
-def _data_uri(media_type: str, data: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"

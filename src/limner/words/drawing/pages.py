@@ -7,10 +7,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from limner.documents.plates import data_uri
 from limner.parallel import in_threads
 from limner.pictures.credit import credit
-from limner.pictures.export import MEDIA_TYPES, Export, encode, export
+from limner.pictures.export import data_uri, encode, export
 from limner.pictures.wording import alt_for, caption_for
 from limner.words.collage import Collage, Tile
 from limner.words.drawing.layout import WIDTH
@@ -35,12 +34,11 @@ def collage_fragment(collage: Collage) -> str:
 
 def _shown(tile: Tile, fitted: Fitted) -> dict[str, Any]:
     picture, image = fitted.picture, fitted.image
-    small = Export(encode(image, ".jpg"), ".jpg", MEDIA_TYPES[".jpg"], *image.size)
     return {
         "box": fitted.box,
         "light": fitted.light,
-        "small": data_uri(small),
-        "large": data_uri(export(picture, longest=LARGE)),
+        "small": data_uri("image/jpeg", encode(image, ".jpg")),
+        "large": export(picture, longest=LARGE).uri,
         "alt": alt_for(picture) or ", ".join(tile.keywords),
         "caption": caption_for(picture),
         "keywords": tile.keywords,
@@ -50,7 +48,7 @@ def _shown(tile: Tile, fitted: Fitted) -> dict[str, Any]:
 
 def dictionary_page(title: str, collages: Sequence[Collage], missing: Sequence[str]) -> str:
     entries = [
-        {"collage": collage, "source": data_uri(image), "credits": credits}
+        {"collage": collage, "source": image.uri, "credits": credits}
         for collage, (image, credits) in zip(collages, mosaics(collages, ENTRY_WIDTH), strict=True)
     ]
     body = render("dictionary.html", title=title, entries=entries, missing=missing)

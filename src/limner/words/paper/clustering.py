@@ -5,8 +5,6 @@ import numpy as np
 from limner.arrays import Floats, Ints, rescale, top, unit
 from limner.words import parameters
 
-_ROUNDS = 30
-
 
 def cosine_distances(vectors: Floats) -> Floats:
     """Pictures without keywords are far from the others, and alike among themselves."""
@@ -63,19 +61,11 @@ def merge(clusters: list[Ints], vectors: Floats) -> list[Ints]:
 
 
 def k_means(points: Floats, k: int) -> Ints:
-    """Lloyd's rounds from seeded k-means++ starts, so the same points give the same labels."""
-    random = np.random.default_rng(0)
-    centres = points[[random.integers(len(points))]]
-    while len(centres) < k and (gaps := squared_distances(points, centres).min(axis=1)).any():
-        drawn = np.searchsorted(np.cumsum(gaps), random.random() * gaps.sum())
-        centres = np.vstack([centres, points[min(int(drawn), len(points) - 1)]])
-    labels = np.full(len(points), -1)
-    for _ in range(_ROUNDS):
-        labels, before = squared_distances(points, centres).argmin(axis=1), labels
-        if (labels == before).all():
-            break
-        centres = np.array([points[rows].mean(axis=0) for rows in groups(labels)])
-    return labels
+    """Seeded, so the same points give the same labels."""
+    from scipy.cluster.vq import kmeans, vq
+
+    centres, _ = kmeans(points, k, iter=3, seed=0)
+    return np.asarray(vq(points, centres)[0])
 
 
 def split_by_colour(cluster: Ints, moments: Floats) -> list[Ints]:
