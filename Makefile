@@ -18,6 +18,7 @@ test: .venv/.tests
 	$(BIN)/pytest -q
 
 benchmark: .venv/.tests
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/speed.py everything
 
 # Pins every development version. Needs uv.

@@ -85,6 +85,7 @@ def sizes():
 def measure(library, article):
     size, collection = len(library), library.collection()
     disk = sum(path.stat().st_size for path in library.directory.rglob("*")) / 2**20
+    run(LIMNER, "illustrate", article, "--library", library.directory, "--json")  # Off the disk.
     cold = run(LIMNER, "illustrate", article, "--library", library.directory, "--json")
     jobs = {
         "search": lambda: library.search("soldiers crossing a river"),
@@ -138,13 +139,18 @@ def rescan():
             Image.new("RGB", (32, 32), (group % 256, 0, 0)).save(inner / "IMG_0000.jpg")
             for n in range(1, 200):
                 os.link(inner / "IMG_0000.jpg", inner / f"IMG_{n:04}.jpg")
-    line = LIMNER, "index", folder, "--library", f"{folder}-library", "--no-pixels"
+    manifest, library = folder / "pictures.csv", f"{folder}-library"
+    rows = "".join(f"{path.relative_to(folder)},A red square\n" for path in folder.rglob("*.jpg"))
+    line = LIMNER, "index", folder, "--library", library, "--no-pixels"
+    shutil.rmtree(library, ignore_errors=True)
+    manifest.write_text(f"file,caption\n{rows}")
     print(f"first run: {run(*line).seconds:.0f} s")
-    ours, bare = (
-        seconds(lambda: run(*line), 5),
-        seconds(lambda: run(sys.executable, "-c", WALK, folder), 5),
+    ours = seconds(lambda: run(*line), 5)
+    bare = seconds(lambda: run(sys.executable, "-c", WALK, folder), 5)
+    print(
+        f"100,000 unchanged files and their manifest: {ours:.2f} s, "
+        f"a bare walk {bare:.2f} s: {ours / bare:.1f}x"
     )
-    print(f"100,000 unchanged files: {ours:.2f} s, a bare walk {bare:.2f} s: {ours / bare:.1f}x")
 
 
 def kills():

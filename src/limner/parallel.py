@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from itertools import chain, islice
 from threading import Lock, local
 from typing import TypeVar
@@ -19,20 +19,20 @@ _this_thread = local()
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on every core, in order, running only a little ahead of the reader.
 
-    Work that is spread already, or that is one item, stays on its thread.
+    One item stays on its thread, and so does work within a map that keeps every core busy.
     """
-    items = iter(items)
-    first = list(islice(items, 2))
-    if len(first) < 2 or hasattr(_this_thread, "is_worker"):
+    items, workers = iter(items), cores()
+    first = list(islice(items, ahead := 4 * workers))
+    if len(first) < 2 or getattr(_this_thread, "has_no_spare_core", False):
         yield from map(work, chain(first, items))
         return
-    workers = cores()
-    pool = ThreadPoolExecutor(workers, initializer=setattr, initargs=(_this_thread, "is_worker", 1))
+    mark = partial(setattr, _this_thread, "has_no_spare_core", len(first) == ahead)
+    pool = ThreadPoolExecutor(workers, initializer=mark)
     pending: deque[Future[Result]] = deque()
     try:
         for item in chain(first, items):
             pending.append(pool.submit(work, item))
-            if len(pending) > 4 * workers:
+            if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

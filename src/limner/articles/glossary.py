@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from math import log
 
 from limner.articles.article import Article
@@ -12,6 +13,7 @@ from limner.language import wordnet
 from limner.language.rarity import rarity
 from limner.language.terms import ENGLISH_STOP_WORDS, analyser, fold
 from limner.library.collection import Collection
+from limner.parallel import in_threads
 from limner.pictures.record import Picture
 
 MOST_WORDS = 12
@@ -53,15 +55,19 @@ def glossary_words(
     if not collection.sees:
         stems = analyser("en").stems
         terms = [term for term in terms if collection.frequency(stems(term)).all()]
-    found: list[GlossaryWord] = []
-    for term in terms[: 3 * most]:  # Each try is a whole collage, so their number is bounded.
+
+    def explained(term: str) -> GlossaryWord | None:
         context = " ".join(dict.fromkeys(sentence for _, sentence in uses[term][:3]))
         reading = sense_in_context(Query(term), context, collection)
-        if len(found) < most and reading.synset and wordnet.is_thing(reading.synset):
-            collage = explain_in(term, collection, TILES, sense=reading.sense.number)
-            if pictures := tuple(tile.picture for tile in collage.tiles):
-                forms = tuple(dict.fromkeys(form for form, _ in uses[term]))
-                found.append(GlossaryWord(term, forms, collage.definition, pictures))
+        if not (reading.synset and wordnet.is_thing(reading.synset)):
+            return None
+        collage = explain_in(term, collection, TILES, sense=reading.sense.number)
+        pictures = tuple(tile.picture for tile in collage.tiles)
+        forms = tuple(dict.fromkeys(form for form, _ in uses[term]))
+        return GlossaryWord(term, forms, collage.definition, pictures) if pictures else None
+
+    # Each try is a whole collage, so their number is bounded.
+    found = islice(filter(None, in_threads(explained, terms[: 3 * most])), most)
     return sorted(found, key=lambda each: each.word)
 
 

@@ -3,6 +3,7 @@
 The table is a zip of small parts, so that looking up a word unpacks only a few kilobytes.
 """
 
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -52,9 +53,10 @@ def word_part(word: str) -> str:
 @lru_cache(50_000)
 def look_up(word: str) -> Word:
     """By its exact spelling, in lower case."""
-    row = _words(word_part(word)).get(word)
-    if row is None:
+    rows = _words(word_part(word))
+    if "\t" in word or (start := rows.find(f"\n{word}\t")) < 0:
         return Word()
+    row = rows[start + len(word) + 2 : rows.index("\n", start + 1)]
     senses, uses, other_uses, singular = row.split("\t")
     return Word(_numbers(senses), _numbers(uses), int(other_uses), singular)
 
@@ -114,12 +116,13 @@ def ancestors(id: int, depth: int = 20) -> frozenset[int]:
 def nouns() -> Iterator[str]:
     """All of them, which unpacks every word."""
     for part in range(WORD_PARTS):
-        yield from (word for word, row in _words(f"words/{part}").items() if row[0] != "\t")
+        yield from re.findall(r"\n([^\t]+)\t\d", _words(f"words/{part}"))
 
 
 @cache
-def _words(part: str) -> dict[str, str]:
-    return dict(row.split("\t", 1) for row in _rows(part))
+def _words(part: str) -> str:
+    """Left as text: searching it is quicker than making a table of it."""
+    return f"\n{_archive(ARCHIVE).read(part).decode()}\n"
 
 
 @lru_cache(256)
