@@ -112,6 +112,7 @@ def test_a_spreadsheet_of_any_name_describes_its_folder(tmp_path):
     for name in "DSC_1.JPG", "DSC_2.JPG":
         save_picture(tmp_path / name)
     rows = [["Picture", "Caption text", "Taken by"], ["DSC_1.jpeg", HERON, "?"], ["dsc_2", TRAM]]
+    rows += [[f"DSC_{n}", "In another folder", "unknown"] for n in range(3, 9)]
     book = save_workbook(tmp_path / "Photo captions.xlsx", rows)
     (tmp_path / "guests.csv").write_text("name,description\nAnn,a friend\n")
     found = limner.Library.of(tmp_path).browse()

@@ -117,3 +117,9 @@ def test_the_command_writes_once_and_reports_missing_words(
 def test_the_definition_is_that_of_the_pictures(captioned, word, captions, defined):
     library = limner.Library.of(captioned({f"{n}.jpg": text for n, text in enumerate(captions)}))
     assert defined in limner.explain(word, library).definition
+
+
+def test_slang_is_not_offered_to_a_class(captioned):
+    collage = limner.explain("snow", limner.Library.of(captioned({"a.jpg": "Snow on a hill"})))
+    assert collage.other_senses
+    assert not any("cocaine" in sense.definition for sense in collage.other_senses)

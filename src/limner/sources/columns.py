@@ -35,7 +35,23 @@ _FIELDS = {
     for rank, name in enumerate(names.split())
 }
 _BLANKS = frozenset(
-    ["", "-", "–", "—", "?", "??", "???", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"]
+    [
+        "",
+        "-",
+        "–",
+        "—",
+        "?",
+        "??",
+        "???",
+        "n/a",
+        "#n/a",
+        "na",
+        "nan",
+        "null",
+        "none",
+        "unknown",
+        "\\n",
+    ]
 )
 _LIST = re.compile(r"""\[\s*(?:['"].*['"]\s*)?\]""", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")

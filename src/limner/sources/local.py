@@ -81,12 +81,13 @@ def _fingerprint(walk: Walk) -> str:
 
 
 def _described_by_any(tables: list[str], finder: Finder, found: Scan) -> dict[str, Listing]:
-    """A table of any name is the folder's manifest if most of its rows name pictures there."""
+    """A table of any name is the folder's manifest if it names most pictures, or few others."""
     fitting = {}
     for key in tables:
         trial = Scan(found.root)
         with suppress(SourceError):
-            if len(listings := _described(key, finder, trial)) > len(trial.skipped):
+            listings = _described(key, finder, trial)
+            if len(listings) > min(len(trial.skipped), len(found.listings) / 2):
                 fitting[key] = listings, trial.skipped
     if len(fitting) == 1:
         [(listings, skipped)] = fitting.values()

@@ -1,5 +1,6 @@
 """Telling a word's senses apart, by comparing pictures with WordNet's definitions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -23,6 +24,9 @@ OWN_SENSE = 0.22  # A hint less like every definition than this is a sense of it
 UNLISTED = -1.0  # The log-odds of a sense that WordNet lacks, against the likeliest that it has.
 UNLISTED_COSINE = 0.2, 0.5  # Its cosine is the bare word's, within these bounds.
 SAME_SENSE = 0.5  # Definitions this alike are shades of one sense.
+_NOT_FOR_CLASS = re.compile(
+    r"street names?|ethnic slur|(offensive|obscene|vulgar) (term|name|word)"
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ def wordnet_readings(query: Query) -> tuple[Reading, ...]:
     """The likeliest first."""
     readings = []
     for number, synset in enumerate(query.senses, 1):
+        if number > 1 and _NOT_FOR_CLASS.search(synset.definition):
+            continue
         parents = [wordnet.synset(id) for id in synset.hypernyms]
         near = [*wordnet.ancestors(synset.id, 3), *synset.meronyms, *synset.hyponyms[:60]]
         names = [word for each in (synset, *map(wordnet.synset, near)) for word in each.words]

@@ -17,6 +17,7 @@ from limner.words.query import Query
 from limner.words.senses import Readings
 
 LEAST_CHANCE = 0.5
+LEAST_OF_THE_BEST = 0.6  # Any large library has a few doubtful pictures for any word.
 # The least chance that a picture is of the chosen sense: with a hint, and without.
 SURE_OF_SENSE, NOT_ANOTHER_SENSE = 0.45, 0.15
 WITHOUT_HINT = 0.8
@@ -54,6 +55,8 @@ def auto_collage(query: Query, collection: Collection, n: int, related: Sequence
             collage.definition = collage.sense.definition
         collage.other_senses = sorted(senses, key=lambda sense: -sense.pictures)
     rows = np.flatnonzero(fits & (chances >= LEAST_CHANCE))
+    if chances[rows].max(initial=0) < LEAST_OF_THE_BEST:
+        return collage
     if hint := set(query.analyser.stems(query.hint_words)):
         # A hint can be narrower than any sense: WordNet's cell is a plant's or an animal's.
         chances = chances * np.where([hint <= each for each in candidates.stems], 1, WITHOUT_HINT)
