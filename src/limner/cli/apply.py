@@ -5,6 +5,7 @@ from typing import Any
 
 import limner
 from limner.cli import options, output
+from limner.errors import LibraryError
 
 EXAMPLE = "limner apply plan.json -o final.md"
 
@@ -40,4 +41,8 @@ def _look_up_names(plans: list[Any], arguments: Namespace) -> None:
         placements = plan.get("placements") if isinstance(plan, dict) else None
         for placement in placements if isinstance(placements, list) else ():
             if isinstance(placement, dict) and isinstance(name := placement.get("picture"), str):
-                placement.update(picture=plain(library().find(name)), confidence=1.0)
+                try:
+                    picture = plain(library().find(name))
+                except LibraryError as problem:
+                    raise LibraryError(f"The plan names the picture {name}. {problem}") from None
+                placement.update(picture=picture, confidence=1.0, sentence="")

@@ -6,7 +6,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
@@ -21,9 +20,9 @@ from limner.documents.plates import Gloss, Plate
 from limner.documents.reading import local_picture
 from limner.errors import DocumentError, LimnerError
 from limner.files import reason
+from limner.parallel import in_threads
 from limner.pictures.export import export
 from limner.pictures.record import Picture
-from limner.settings import cores
 
 _ID_PREFIX = "doc-"  # Keeps the document's ids apart from those of an app around it.
 _TAGS = (nh3.ALLOWED_TAGS | {"section", "tfoot"}) - {"area", "map", "article"}
@@ -161,12 +160,9 @@ def _with_places(body: str, secret: str, count: int) -> str:
 def _with_pictures_inlined(body: str, document: Document) -> str:
     images = list(parse(body).find("img")) if "<img" in body else []
     sources = list({image.attrs.get("src", "") for image in images})
-    with ThreadPoolExecutor(cores()) as pool:
-        found = dict(zip(sources, pool.map(lambda s: _shown(s, document), sources), strict=True))
-    repeated = sum(len(found[i.attrs.get("src", "")]) for i in images) - sum(
-        map(len, found.values())
-    )
-    limits.check_repeats(repeated)
+    found = dict(zip(sources, in_threads(lambda s: _shown(s, document), sources), strict=True))
+    inlined = sum(len(found[image.attrs.get("src", "")]) for image in images)
+    limits.check_repeats(inlined - sum(map(len, found.values())))
     edits = [(i.start, i.end, _image(i, found[i.attrs.get("src", "")])) for i in images]
     return splicing.apply(body, edits)
 
