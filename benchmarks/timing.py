@@ -4,11 +4,13 @@ import os
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
 LIMNER = Path(sys.executable).with_name("limner")
+PEERS = Path(__file__).with_name("peers")
 
 
 class Ran(NamedTuple):
@@ -28,9 +30,16 @@ def run(*line):
 
 
 def peer(script, *arguments):
+    return run(ready_peers(), PEERS / script, *arguments)
+
+
+@cache
+def ready_peers():
+    """Their Python. They are timed offline, so their models are fetched first."""
     if not (python := os.environ.get("LIMNER_PEERS")):
         sys.exit("Set LIMNER_PEERS to a Python with sentence-transformers; see docs/benchmarks.md.")
-    return run(python, Path(__file__).parent / "peers" / script, *arguments)
+    run(python, PEERS / "fetch.py")
+    return python
 
 
 def seconds(work, times=3):

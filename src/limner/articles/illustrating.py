@@ -10,6 +10,7 @@ from limner.articles.glossary import glossary_words
 from limner.articles.model import Model
 from limner.articles.plan import Alternative, Placement, Plan, digest_of
 from limner.articles.proposal import Choice, Proposal, Request, Taken
+from limner.blas import one_blas_thread
 from limner.documents.model import Document
 from limner.documents.reading import read_document
 from limner.errors import LimnerError
@@ -27,6 +28,7 @@ WORDS_PER_PICTURE = 350
 ALTERNATIVES = 5
 
 
+@one_blas_thread()
 def illustrate(
     path: PathLike | Document,
     library: Library | None = None,

@@ -52,7 +52,7 @@ def main(argv: list[str] | None = None) -> int:
     if arguments.command is None:
         parser.print_help()
         return 2
-    # The matrices are small, and idle BLAS threads would spin against the models' own.
+    # The process is ours, so BLAS need never start the threads that `limner.blas` holds back.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from limner.cli.terminal import complain, notices
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from limner.arrays import Floats, unit
+from limner.blas import one_blas_thread
 from limner.errors import LimnerError
 from limner.language.terms import fold, words
 from limner.library.collection import Collection
@@ -29,6 +30,7 @@ class Hit:
     score: float  # From 0 to 1.
 
 
+@one_blas_thread()
 def search(collection: Collection, text: str, n: int) -> list[Hit]:
     if not text.strip() or len(text) > LONGEST_QUERY:
         raise LimnerError(f"Give words to search for, of at most {LONGEST_QUERY:,} characters.")

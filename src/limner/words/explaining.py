@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from limner.blas import one_blas_thread
 from limner.errors import LimnerError
 from limner.library.collection import Collection
 from limner.library.filters import NO_FILTERS, Filters
@@ -22,6 +23,7 @@ METHODS = ("auto", "paper", "tags")
 CANDIDATES_PER_TILE = 6  # From an online service, whose requests are few.
 
 
+@one_blas_thread()
 def explain(
     word: str,
     library: Library | None = None,

@@ -14,6 +14,7 @@ from limner.articles.learning.examples import Corpus, read_corpus
 from limner.articles.learning.lessons import sentences_from
 from limner.articles.model import Model
 from limner.articles.proposal import Choice
+from limner.blas import one_blas_thread
 from limner.errors import LimnerError
 from limner.files import PathLike, write_bytes
 from limner.progress import count, progress
@@ -71,6 +72,7 @@ class Evaluation:
         return "\n".join(lines)
 
 
+@one_blas_thread()
 def evaluate(
     documents: Iterable[PathLike], *, model: Model | None = None, text_model: str = "english"
 ) -> Evaluation:

@@ -9,6 +9,7 @@ from limner.articles.learning import lessons
 from limner.articles.learning.agreement import Agreement, agreement, illustrate_again
 from limner.articles.learning.examples import Corpus, read_corpus
 from limner.articles.model import Model, shipped
+from limner.blas import one_blas_thread
 from limner.errors import LimnerError
 from limner.files import PathLike
 from limner.progress import count, progress
@@ -39,6 +40,7 @@ class Training:
         return "\n".join([*lines, f"This model {verdict} the shipped one on them."])
 
 
+@one_blas_thread()
 def train(
     documents: Iterable[PathLike], method: str = "auto", *, text_model: str = "english"
 ) -> Training:
