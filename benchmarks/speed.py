@@ -1,6 +1,6 @@
 """Every feature through each interface, cold and warm, on usual and on large inputs.
 
-usage: speed.py [features] [peers] [everything]
+usage: speed.py [features] [by_pixels] [peers] [everything]
 """
 
 import json
@@ -13,7 +13,7 @@ from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
-from article_data import ARTICLES, archive
+from article_data import ARTICLES, DATA, archive
 from timing import LIMNER, parts, peer, run, seconds
 from web import Client, serving
 
@@ -48,6 +48,15 @@ class Bench:
         warm = [f"{seconds(each, times):.3g}" if each else "" for each in (call, request)]
         print(f"| {name} | {cold:.3g} | {' | '.join(warm)} |")
 
+    def search(self, name, text, times=3):
+        self.row(
+            name,
+            ("search", text, *self.where),
+            lambda: self.library.search(text),
+            lambda: self.client.post("search", text=text),
+            times,
+        )
+
     def illustrate(self, name, paths, *more, times=3, **options):
         out = self.folder / "out"
 
@@ -72,15 +81,16 @@ class Bench:
         tiles = [{"picture": t["picture"]["id"], "keywords": t["keywords"]} for t in found["tiles"]]
         return {"word": word, "definition": found["definition"], "tiles": tiles}
 
-    def explain(self, word):
+    def explain(self, name, word, times=3):
         out = self.folder / "collage.jpg"
         self.row(
-            "Explain, to a JPEG",
+            name,
             ("explain", word, *self.where, "-o", out, "--overwrite"),
             lambda: limner.explain(word, self.library).write(out, overwrite=True),
             lambda: self.client.post(
                 "collages/download", collage=self.collage(word, 10), format="jpg"
             ),
+            times,
         )
 
     def deck(self, words):
@@ -144,18 +154,13 @@ def features():
     helped = seconds(lambda: subprocess.run([LIMNER, "--help"], capture_output=True), 15)
     print(f"--help {helped * 1000:.0f} ms, bare Python {bare * 1000:.0f} ms: {helped / bare:.1f}x")
 
-    library, text = archive(), "soldiers crossing a river"
+    library = archive()
     with tempfile.TemporaryDirectory() as scratch, serving(library.directory) as (port, _):
         bench = Bench(library, client := Client(port), folder := Path(scratch))
         bench.row(
             "`info`", ("info", *bench.where), library.info, lambda: client.send("GET", "status")
         )
-        bench.row(
-            "`search`",
-            ("search", text, *bench.where),
-            lambda: library.search(text),
-            lambda: client.post("search", text=text),
-        )
+        bench.search("`search`", "soldiers crossing a river")
         bench.index(Path(__file__).parents[1] / "examples/pictures")
 
         article = [article_of(1500, folder)]
@@ -174,10 +179,23 @@ def features():
         bench.illustrate("200 documents of 300 words", posts, times=1)
         bench.learn([folder / "out" / post.name for post in posts[:40]])
 
-        bench.explain("telescope")
+        bench.explain("Explain, to a JPEG", "telescope")
         words = nouns(library, 540)
         bench.deck(words[:40])
         bench.deck(words[40:])
+    by_pixels()
+
+
+def by_pixels():
+    """One run each, since a second would remember the queries' vectors."""
+    library = limner.Library.of(DATA / "described/library", pixels=True)
+    with tempfile.TemporaryDirectory() as scratch, serving(library.directory) as (port, _):
+        bench = Bench(library, client := Client(port), folder := Path(scratch))
+        library.search("a start"), client.post("search", text="a start")
+        bench.search("`search`, by pixels", "two dogs in snow", times=1)
+        article = [article_of(1500, folder)]
+        bench.illustrate("Illustrate 1,500 words, by pixels", article, "--fill", fill=True, times=1)
+        bench.explain("Explain, by pixels", "dog", times=1)
 
 
 def placed(plan):

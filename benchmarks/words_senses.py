@@ -4,19 +4,19 @@ usage: words_senses.py [--library DIR]
 """
 
 import argparse
-import os
 from pathlib import Path
+
+from article_data import archive
 
 import limner
 
-ARCHIVE = Path(os.environ.get("LIMNER_DATA", "../shared/data")) / "articles/archive"
 HINTS = {"window": ["computer", "house"], "cell": ["plant", "prison"]}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--library", type=Path)
     folder = parser.parse_args().library
-    library = limner.Library(folder, create=False) if folder else limner.Library.of(ARCHIVE)
+    library = limner.Library(folder, create=False) if folder else archive()
     for word, hints in HINTS.items():
         for hint in hints:
             collage = limner.explain(word, library, sense=hint)

@@ -11,6 +11,7 @@ from limner.cli.terminal import say
 from limner.progress import log
 
 EXAMPLE = "limner serve --pictures photos/ --open"
+M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    _share_one_heap()  # Before any thread starts.
     from limner.web.desk import Desk
     from limner.web.serving import Listener
 
@@ -50,6 +52,15 @@ def run(arguments: Namespace) -> None:
             Thread(target=webbrowser.open, args=(listener.url,), daemon=True).start()
         with suppress(KeyboardInterrupt):
             listener.serve(desk)
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads their own heaps, each of which stays as large as its largest request."""
+    import ctypes
+
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # musl has no such setting, and no such heaps.
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _directory(arguments: Namespace) -> Path:
