@@ -1,13 +1,14 @@
 """Finding pictures."""
 
 from fastapi import APIRouter
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from limner.library.online.pool import Pool
 from limner.library.search import LONGEST_QUERY
 from limner.sources.online.options import notices_for
 from limner.web.asking import Asked, Scope
-from limner.web.desk import TheDesk, for_client
+from limner.web.desk import Desk, TheDesk, for_client
 from limner.web.showing import ShownPicture, shown
 
 MOST_SHOWN = 200
@@ -49,8 +50,13 @@ class Page(BaseModel):
 
 
 @router.post("/search")
-def search(asked: Search, desk: TheDesk) -> Found:
+async def search(asked: Search, desk: TheDesk) -> Found:
     """The best pictures for some words."""
+    # A plain function would be sent to a thread twice: to run, and to have its answer checked.
+    return await run_in_threadpool(_search, asked, desk)
+
+
+def _search(asked: Search, desk: Desk) -> Found:
     library, filters, online = desk.terms(asked.scope)
     if library is not None and not online.services:
         hits, notes = library.search(asked.text, asked.n, filters=filters), []
