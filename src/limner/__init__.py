@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from limner.errors import LimnerError
+from limner.version import __version__
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start of the command.
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from limner.words.dictionary import Dictionary, explain_all
     from limner.words.explaining import explain
 
-__version__ = "0.1.0"
 __all__ = [
     "Collage",
     "Dictionary",
@@ -31,6 +31,7 @@ __all__ = [
     "Picture",
     "Placement",
     "Plan",
+    "__version__",
     "evaluate",
     "explain",
     "explain_all",

@@ -7,13 +7,13 @@ from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
-from limner import __version__
 from limner.errors import PictureError, SourceError
 from limner.files import reason
 from limner.sources.finder import Finder
 from limner.sources.folder import Walk
 from limner.sources.listing import Listing, Scan, Skipped
 from limner.sources.manifest import Row, read_manifest
+from limner.version import __version__
 
 
 def scan(location: Path, known: str = "") -> Scan:

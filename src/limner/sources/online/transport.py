@@ -10,7 +10,6 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from http.client import HTTPException
-from importlib.metadata import version
 from threading import Timer
 from typing import NamedTuple, TypeVar
 from urllib.parse import urljoin
@@ -24,10 +23,11 @@ from limner import settings
 from limner.errors import LimnerError
 from limner.sources.online.addresses import checked_addresses, trusted_hosts, web_address
 from limner.sources.online.failures import Failure, Passing, TooSlow
+from limner.version import __version__
 
 Result = TypeVar("Result")
 
-AGENT = f"limner/{version('limner')}"
+AGENT = f"limner/{__version__}"
 BACKOFF = 0.5  # Seconds before the second try; doubled for each one after.
 LONGEST_WAIT = 30  # A server that asks for more patience than this is given up on.
 _REDIRECTS = 5
