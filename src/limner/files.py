@@ -30,7 +30,8 @@ def reason(problem: Exception) -> str:
 
 def refuse_existing(path: Path, overwrite: bool) -> None:
     if os.path.lexists(path) and not overwrite:
-        raise OutputError(f"{path} exists. Choose another name, or replace it with --overwrite.")
+        remedy = "replace it with --overwrite (in Python, overwrite=True)"
+        raise OutputError(f"{path} exists. Choose another name, or {remedy}.")
 
 
 @contextmanager

@@ -61,7 +61,9 @@ def show(plan: limner.Plan, out: Path) -> None:
     for placement in plan.placements:
         place = f"After paragraph {placement.paragraph}" if placement.paragraph else "At the top"
         place += f" (line {placement.line})" if placement.line else ""
-        say(f"\n  {place}: {where(placement.picture)}, confidence {placement.confidence:.0%}")
+        by_hand = placement.confidence == 1 and not placement.sentence
+        fit = "your choice" if by_hand else f"confidence {placement.confidence:.0%}"
+        say(f"\n  {place}: {where(placement.picture)}, {fit}")
         lines = {
             "for": placement.sentence,
             "caption": placement.figure.caption or "(none)",

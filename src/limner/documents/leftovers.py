@@ -24,5 +24,12 @@ def clear_away(copies: Iterable[Path], home: Path, *, shared: bool) -> None:
             continue
         with suppress(OSError):
             beside = (path for path in home.iterdir() if formats.format_of(path.name))
-            if not any(names.limner_id(copy.name) in names.ids_in(p.read_bytes()) for p in beside):
+            if not any(_may_show(document, copy) for document in beside):
                 copy.unlink()
+
+
+def _may_show(document: Path, copy: Path) -> bool:
+    """It names the picture, and has no other copy in a folder of its own."""
+    own = document.parent / names.pictures_folder(document.name) / copy.name
+    has_its_own = own != copy and own.exists()
+    return not has_its_own and names.limner_id(copy.name) in names.ids_in(document.read_bytes())

@@ -1,6 +1,7 @@
 """How Limner knows its own pictures again: by their names, `<slug>-limner-<id>.<ext>`."""
 
 import re
+from pathlib import PurePath
 
 from limner.pictures.marks import NAME_INFIX
 
@@ -8,6 +9,10 @@ GLOSSARY_PREFIX = "glossary--"  # No slug has two hyphens in a row.
 
 _ID = "[0-9a-f]{16}"
 _OWN = re.compile(rf"{NAME_INFIX}({_ID})\.\w+(?:[?#].*)?$")
+
+
+def pictures_folder(document_name: str) -> str:
+    return f"{PurePath(document_name).stem}-pictures"
 
 
 def is_id(text: str) -> bool:

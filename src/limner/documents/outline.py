@@ -20,6 +20,10 @@ _NUMBERED_CAPTION = re.compile(
     r"( ?[.:|–—-](?!\d)| (?-i:[A-Z])|$)",
     re.IGNORECASE,
 )
+_TABLE_CAPTION = re.compile(r"Tab(le|elle|la|leau|\.) ?\d+([.-]\d+)*( ?[.:–—](?!\d)| [A-Z]|$)")
+_CITES = re.compile(
+    r"\b((fig|abb|tab|plate|chart|photo)[a-z]{0,6}\.? ?\d|below\W*$)", re.IGNORECASE
+)
 _DECORATION = re.compile(
     r"shields\.io|badgen\.net|badge\.fury|travis-ci\.|codecov\.io|gravatar\.com|twemoji"
     r"|/(badges?|icons?|emojis?|avatars?|smilies)/|\b(badge|favicon|spacer)\.(svg|png|gif|ico)",
@@ -122,12 +126,21 @@ def _places_after(blocks: list[Block]) -> list[int]:
         block, following = blocks[index : index + 2]
         if following.end is None or following.kind in ("title", "heading"):
             continue
-        introduces = block.kind == "prose" and block.text.endswith((":", "："))
-        if introduces or {block.kind, following.kind} == {"picture", "caption"}:
+        if _introduces(block, following) or {block.kind, following.kind} == {"picture", "caption"}:
             places[index] = places[index + 1]
         elif block.kind == "other" and following.kind == "caption":
             places[index] = following.end
     return places
+
+
+def _introduces(block: Block, following: Block) -> bool:
+    """By a colon, or by citing the figure or table that comes next."""
+    if block.kind == "caption":
+        return following.kind == "other" and bool(_TABLE_CAPTION.match(block.text))
+    if block.kind != "prose":
+        return False
+    is_exhibit = following.kind != "prose" or _TABLE_CAPTION.match(following.text)
+    return block.text.endswith((":", "：")) or bool(is_exhibit and _CITES.search(block.text))
 
 
 def _attach_captions(blocks: list[Block]) -> None:

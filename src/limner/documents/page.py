@@ -23,6 +23,7 @@ from limner.files import reason
 from limner.parallel import in_threads
 from limner.pictures.export import export
 from limner.pictures.record import Picture
+from limner.progress import log
 
 _ID_PREFIX = "doc-"  # Keeps the document's ids apart from those of an app around it.
 _TAGS = (nh3.ALLOWED_TAGS | {"section", "tfoot"}) - {"area", "map", "article"}
@@ -161,6 +162,8 @@ def _with_pictures_inlined(body: str, document: Document) -> str:
     images = list(parse(body).find("img")) if "<img" in body else []
     sources = list({image.attrs.get("src", "") for image in images})
     found = dict(zip(sources, in_threads(lambda s: _shown(s, document), sources), strict=True))
+    for source in sorted(s for s in sources if document.path and not found[s]):
+        log.warning("The page has only the alt text of %.200s, which cannot be read.", source)
     inlined = sum(len(found[image.attrs.get("src", "")]) for image in images)
     limits.check_repeats(inlined - sum(map(len, found.values())))
     edits = [(i.start, i.end, _image(i, found[i.attrs.get("src", "")])) for i in images]

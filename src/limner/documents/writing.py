@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from limner.documents import formats, leftovers
+from limner.documents import formats, leftovers, linked, names
 from limner.documents.model import Document, Figure, GlossaryEntry
 from limner.documents.plates import gloss_of, plates_of
 from limner.errors import OutputError
@@ -41,7 +41,7 @@ def render(
                 f"choose from 0 to {len(document.paragraphs)}."
             )
     office = document.format == "docx" and not as_page
-    folder = PurePath(_own_folder(name) if assets is None else assets)
+    folder = PurePath(names.pictures_folder(name) if assets is None else assets)
     files: dict[str, bytes] = {}
 
     def link(file_name: str, image: Export) -> str:
@@ -109,18 +109,16 @@ def write_document(
         url_prefix=url_prefix,
         glossary=glossary,
     )
-    folder = assets or home / _own_folder(out.name)
+    folder = assets or home / names.pictures_folder(out.name)
     dropped = leftovers.dropped_copies(out, rendered.data, folder)
     with replacing(out, overwrite=overwrite) as scratch:
         scratch.write_bytes(rendered.data)
         for path, data in rendered.files.items():
             # The name holds the picture's id, so a file already there is Limner's copy of it.
             write_bytes(home / path, data, overwrite=True)
+        if not is_page(document, out.name, page=page):
+            linked.bring_along(document, home)
     leftovers.clear_away(dropped, home, shared=assets is not None)
-
-
-def _own_folder(name: str) -> str:
-    return f"{PurePath(name).stem}-pictures"
 
 
 def _relative(folder: Path, home: Path) -> str:
