@@ -123,3 +123,23 @@ def test_slang_is_not_offered_to_a_class(captioned):
     collage = limner.explain("snow", limner.Library.of(captioned({"a.jpg": "Snow on a hill"})))
     assert collage.other_senses
     assert not any("cocaine" in sense.definition for sense in collage.other_senses)
+
+
+def test_a_colour_is_not_the_thing_of_that_name(library_of):
+    library = library_of(
+        {
+            "one.jpg": "An orange on a wooden table.",
+            "many.jpg": "Oranges piled in a crate.",
+            "suit.jpg": "An astronaut in an orange flight suit.",
+            "leaves.jpg": "The leaves are turning orange.",
+        }
+    )
+    assert names(limner.explain("orange (fruit)", library)) == ["many", "one"]
+
+
+def test_tagged_kinds_settle_the_sense(example_library):
+    assert "seed plant" in limner.explain("fruit", example_library).definition
+
+
+def test_the_picture_titled_with_the_word_comes_first(example_library):
+    assert names(limner.explain("ship", example_library, 1)) == ["ship"]

@@ -44,6 +44,17 @@ def test_pixels_find_the_untagged_and_drop_the_mistagged(red_means_fox, captione
     assert {tile.picture.path.stem for tile in collage.tiles} == {"0", "1", "2", "3"}
 
 
+def test_a_look_alike_titled_as_another_animal_is_left_out(red_means_fox, captioned, tmp_path):
+    (tmp_path / "photos").mkdir()
+    titles = ["Fox", "Evening", "Mammal", "Wolf"]
+    for n in range(4):
+        red = Image.new("RGB", (240, 160), "red")
+        Image.blend(scene(n), red, 0.5).save(tmp_path / f"photos/{n}.jpg")
+    folder = captioned({f"{n}.jpg": {"title": each} for n, each in enumerate(titles)})
+    collage = limner.explain("fox", limner.Library.of(folder, pixels=True))
+    assert {tile.picture.title for tile in collage.tiles} == {"Fox", "Evening", "Mammal"}
+
+
 def test_a_picture_that_is_gone_is_named_and_skipped(captioned):
     folder = captioned({f"{n}.jpg": {"tags": "heron"} for n in range(3)})
     library = limner.Library.of(folder, pixels=False)

@@ -17,7 +17,7 @@ from limner.words.query import Query
 MOST_SENSES = 12
 MOST_LOOKED_FOR = 3  # Each costs a run of the picture model's text tower.
 # What each kind of evidence adds to the log-odds of a sense.
-MEANING, SIGNATURE, PIXELS, HINT_SIGNATURE = 14.0, 1.2, 70.0, 0.25
+MEANING, SIGNATURE, LABEL, PIXELS, HINT_SIGNATURE = 14.0, 1.2, 3.0, 70.0, 0.25
 WORD_SHARE = 0.6  # The cosine with the bare word that every sense is given.
 HINT_SHARE = 0.5
 OWN_SENSE = 0.22  # A hint less like every definition than this is a sense of its own.
@@ -103,7 +103,13 @@ class Readings:
         close = (vectors @ vectors[index] >= SAME_SENSE) | np.array(kin)
         return np.asarray(close | (np.arange(len(kin)) == index))
 
-    def chances(self, meanings: Floats, stems: Sequence[frozenset[str]], pixels: Floats) -> Floats:
+    def chances(
+        self,
+        meanings: Floats,
+        stems: Sequence[frozenset[str]],
+        pixels: Floats,
+        labelled: Floats | float = 0,
+    ) -> Floats:
         """Pictures by readings: the chance that each picture shows each.
 
         What is left over is the chance of a sense that is not listed, such as Jaguar the car.
@@ -120,7 +126,7 @@ class Readings:
             glosses = np.vstack([unit(glosses[0] + HINT_SHARE * hint), glosses[1:]])
         # A definition that is nearer than the rest to the bare word would win every picture.
         glosses = glosses + np.outer(WORD_SHARE - glosses @ word, word)
-        logits = priors + MEANING * meanings @ glosses.T
+        logits = priors + MEANING * meanings @ glosses.T + LABEL * labelled
         logits += SIGNATURE * np.sqrt(np.array(shared, float).reshape(-1, count))
         if count > 1 and pixels.any() and self.collection.sees:
             texts = list(map(self.described, range(min(count, MOST_LOOKED_FOR))))

@@ -7,7 +7,7 @@ import numpy as np
 
 from limner.arrays import Floats
 from limner.language import wordnet
-from limner.language.terms import analyser, fold, words
+from limner.language.terms import ENGLISH_STOP_WORDS, analyser, fold, words
 from limner.pictures.record import Picture
 from limner.words.keywords import opening
 from limner.words.query import Query
@@ -18,6 +18,7 @@ TAG, DESCRIPTION, FILE_NAME, IN_PASSING, SCATTERED = 1.0, 0.9, 0.8, 0.5, 0.6
 KIND_DEPTH = 6
 MOST_KINDS = 1500
 LONGEST_TEXT = 1500
+_DETERMINERS = {"a", "an", "the", "one", "this", "that", "each", "his", "her", "my", "s"}
 
 Phrase = tuple[str, ...]
 
@@ -48,6 +49,22 @@ def _usually(word: str, sense: wordnet.Synset) -> bool:
     return len(word) > 2 and first.id == sense.id and entry.other_uses <= sum(entry.uses) + 1
 
 
+def _is_often_a_colour(noun: str, sense: wordnet.Synset) -> bool:
+    """Whether the name of this thing is mostly used for the colour of others."""
+    [colour], entry = wordnet.senses("chromatic color"), wordnet.look_up(noun)
+    is_colour = any(colour.id in wordnet.ancestors(id) for id in entry.senses)
+    return is_colour and wordnet.is_thing(sense) and entry.other_uses > max(*entry.uses, 5)
+
+
+def is_titled_as_a_cousin(picture: Picture, sense: wordnet.Synset) -> bool:
+    """A goose looks much like a duck, but its owner has said what it is."""
+    titled, above = wordnet.senses(picture.title.lower()), wordnet.ancestors(sense.id)
+    if any(s.id in {sense.id, *above} or sense.id in wordnet.ancestors(s.id) for s in titled):
+        return False
+    near = wordnet.ancestors(sense.id, 2)
+    return any(near & wordnet.ancestors(each.id, 3) for each in titled)
+
+
 class Mentions:
     def __init__(self, query: Query, sense: wordnet.Synset | None = None) -> None:
         self._language = language = query.language
@@ -62,6 +79,7 @@ class Mentions:
         self._parts = set(phrase(" ".join(query.analyser.content_words(query.word)), language))
         self._word = query.word
         self._is_stop_word = not query.stems
+        self._may_be_a_colour = bool(sense and _is_often_a_colour(query.noun, sense))
         self._in = cache(self._in_text)
 
     def of(self, pictures: Sequence[Picture]) -> Floats:
@@ -101,9 +119,18 @@ class Mentions:
             if word in self._starts:
                 for end in range(start + 1, min(start + self._longest, len(found)) + 1):
                     worth = self._worth.get(found[start:end], 0)
+                    if end == start + 1 and self._is_the_colour(text, start):
+                        continue
                     if worth > best and not self._is_another_thing(found, start, end):
                         best = worth
         return best
+
+    def _is_the_colour(self, text: str, at: int) -> bool:
+        """As in "an orange suit" and "turning orange", but not "an orange on a plate"."""
+        if not self._may_be_a_colour or (said := words(text))[at] != self._word.lower():
+            return False
+        ends = at + 1 == len(said) or said[at + 1] in ENGLISH_STOP_WORDS - {"and", "or"}
+        return not (ends and (at == 0 or said[at - 1] in _DETERMINERS))
 
     def _is_another_thing(self, found: Phrase, start: int, end: int) -> bool:
         """A tiger lily is no tiger and a hot dog no dog, but a polar bear is a bear."""

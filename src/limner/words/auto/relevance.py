@@ -10,6 +10,7 @@ from limner.words.senses import meanings_of
 
 FEWEST_EXAMPLES = 3
 UNKNOWN_WORD = 0.015  # A misspelling means nothing to the picture model, and matches at random.
+TITLED = 1.5  # Log-odds that a picture gains when the word is its whole title.
 # Log-odds for a picture that was looked at, and for one known by its words alone.
 SEEN = {"base": -2.85, "named": 1.9, "worded": -0.25, "sight": 64.0, "vote": 3.0}
 UNSEEN = {"base": -2.8, "named": 3.5, "meaning": 2.0, "support": 0.6}
@@ -36,7 +37,10 @@ def relevance(candidates: Candidates, named: Floats, related: Sequence[str]) -> 
         logits = np.where(
             as_telling(evidence["sight"], seen & (logits > 0)), np.maximum(logits, 0), logits
         )
-    return sigmoid(logits)
+    titled = [
+        picture.title.lower() in candidates.query.spellings for picture in candidates.pictures
+    ]
+    return sigmoid(logits + TITLED * np.array(titled))
 
 
 def as_telling(sight: Floats, sure: Flags) -> Flags:
