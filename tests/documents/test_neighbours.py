@@ -15,7 +15,7 @@ TABLE = "| a | b |\n|---|---|\n| 1 | 2 |"
     [
         (["Trade grew, as Figure 1 shows.", "![Chart](c.png)", "Figure 1. Trade"], True),
         (["The tolls are given in Table 1.", "Table 1. Tolls", TABLE], True),
-        (["The tolls are given below.", TABLE], True),
+        (["The tolls are given below.", TABLE, "Source: the harbour office."], True),
         (["Trade grew, as Figure 1 shows.", "It fell again."], False),
         (["Trade grew.", "![Chart](c.png)"], False),
     ],

@@ -21,6 +21,7 @@ _NUMBERED_CAPTION = re.compile(
     re.IGNORECASE,
 )
 _TABLE_CAPTION = re.compile(r"Tab(le|elle|la|leau|\.) ?\d+([.-]\d+)*( ?[.:–—](?!\d)| [A-Z]|$)")
+_SOURCE_LINE = re.compile(r"(Sources?|Quelle|Fuente) ?:")
 _CITES = re.compile(
     r"\b((fig|abb|tab|plate|chart|photo)[a-z]{0,6}\.? ?\d|below\W*$)", re.IGNORECASE
 )
@@ -134,7 +135,9 @@ def _places_after(blocks: list[Block]) -> list[int]:
 
 
 def _introduces(block: Block, following: Block) -> bool:
-    """By a colon, or by citing the figure or table that comes next."""
+    """By a colon or a citation; or as a caption does its table, and a table its source."""
+    if block.kind in ("other", "picture", "caption") and _SOURCE_LINE.match(following.text):
+        return True
     if block.kind == "caption":
         return following.kind == "other" and bool(_TABLE_CAPTION.match(block.text))
     if block.kind != "prose":
