@@ -162,3 +162,20 @@ def test_a_picture_waits_for_the_end_of_an_exchange(example_library, tmp_path):
     ]
     (story := tmp_path / "story.md").write_text("\n\n".join(lines), "utf-8")
     assert stems(illustrate(story, example_library, 1)) == {"nuthatch": 4}
+
+
+def test_a_gap_between_two_pictures_is_filled_before_one_is_doubled(captioned, tmp_path):
+    (path := tmp_path / "post.md").write_text(
+        "I tried surfing, and caught exactly one wave in the freezing sea.\n\n"
+        "![Surf](surf.jpg)\n\n"
+        "Mia learned to ski in her yellow jacket, and was down the slope before us.\n\n"
+        "The dog spent December carrying an enormous stick through the snow.\n"
+    )
+    rows = {
+        "ski.jpg": "A girl in a yellow jacket skis down a slope.",
+        "dog1.jpg": "A dog carrying an enormous stick through the snow.",
+        "dog2.jpg": "The dog with a stick in the December snow.",
+    }
+    plan = illustrate(path, Library.of(captioned(rows), pixels=False), 2)
+    assert [placement.paragraph for placement in plan.placements] == [2, 3]
+    assert "ski" in stems(plan)

@@ -22,7 +22,7 @@ WORDS_AWAY, WORTH_THERE = (15, 40, 100), (0.4, 0.85, 1.0)  # What a place near a
 NEXT_PLACE = 0.85  # The most that the place beside a picture is worth.
 PLACE_WEIGHT = 0.7
 # Pixels are weaker evidence than captions, so by chance alone captioned pictures crowd out others.
-UNCAPTIONED = 3.5
+UNCAPTIONED = 5.0  # On the odds, so that no doubtful picture passes a sure one.
 PLAINLY_WORSE = 0.8
 
 
@@ -58,9 +58,9 @@ def score(request: Request, window: Article, kind: str, evidence: Evidence) -> S
     where = softmax(logits, axis=0)
     padded = np.pad(where, ((1, 1), (0, 0)))
     near = where + np.minimum(NEIGHBOURLY * (padded[:-2] + padded[2:]), 2 * where)
-    worth = sigmoid(choice) * near**PLACE_WEIGHT
     if kind == "pixels":
-        worth *= [1 if entry.picture.has_caption else UNCAPTIONED for entry in evidence.entries]
+        choice += np.log([1 if e.picture.has_caption else UNCAPTIONED for e in evidence.entries])
+    worth = sigmoid(choice) * near**PLACE_WEIGHT
     confidence = sigmoid(ranker.fit(inputs.fit)) * np.sqrt(np.minimum(3 * where / where.max(0), 1))
     places = np.array([0, *(paragraph.number for paragraph in window.paragraphs)])
     return Scores(window, evidence, places, worth, confidence)
@@ -86,7 +86,7 @@ def choose(request: Request, scored: list[Scores]) -> list[Choice]:
     words = np.cumsum([0, *(len(each.text.split()) for each in request.article.paragraphs)])
     room = np.ones(len(stands))
     for place in request.taken.places:
-        room *= _room_left(place, words)
+        room = _room_left(room, place, words)
 
     def best_place(scores: Scores, column: int) -> tuple[float, int]:
         usable = request.fill | (scores.confidence[:, column] >= WEAK)
@@ -115,15 +115,20 @@ def choose(request: Request, scored: list[Scores]) -> list[Choice]:
         rivals = _rivals([each for each in scored if each.window is scores.window], row)
         if choice := request.take(place, _sentence(scores, row, column), [wanted], rivals):
             choices.append(choice)
-            room *= _room_left(place, words)
+            room = _room_left(room, place, words)
     return choices
 
 
-def _room_left(place: int, words: Ints) -> Floats:
-    """What each place is still worth. A line of a story sets pictures hardly further apart."""
+def _room_left(room: Floats, place: int, words: Ints) -> Floats:
+    """What each place is still worth, by the words between it and the nearest picture.
+
+    Only pictures at one place add up, or a gap between two would be worse than a stack.
+    """
     gaps, beside = np.abs(words - words[place]), np.abs(np.arange(len(words)) - place) == 1
     close = np.interp(gaps, WORDS_AWAY, WORTH_THERE)
-    return np.asarray(np.minimum(close, np.where(beside, NEXT_PLACE, 1)))
+    left = np.minimum(room, np.minimum(close, np.where(beside, NEXT_PLACE, 1)))
+    left[place] = room[place] * WORTH_THERE[0]
+    return np.asarray(left)
 
 
 def _rivals(scored: list[Scores], row: int) -> list[Option]:
