@@ -84,7 +84,7 @@ def choose(request: Request, scored: list[Scores]) -> list[Choice]:
     """Take the best pair again and again. Each choice makes its surroundings worth less."""
     stands = np.array(request.stands)
     words = np.cumsum([0, *(len(each.text.split()) for each in request.article.paragraphs)])
-    room = np.ones(len(stands))
+    room: Floats = np.ones(len(stands))
     for place in request.taken.places:
         room = _room_left(room, place, words)
 
