@@ -46,23 +46,23 @@ def post(tmp_path, picture):
     return path
 
 
-def test_linked_pictures_follow_the_document_to_another_folder(post, picture, tmp_path, caplog):
+def test_earlier_figures_follow_the_document_to_another_folder(post, picture, tmp_path, caplog):
     write_document(read_document(post), [Figure(0, picture)], post, overwrite=True)
+    assert not caplog.text
     write_document(read_document(post), [], out := tmp_path / "out/a.md")
     assert out.read_bytes() == post.read_bytes()
-    assert (out.parent / "img/own one.jpg").read_bytes() == picture.path.read_bytes()
-    assert len(list((out.parent / "a-pictures").iterdir())) == 1
-    assert not caplog.text
+    [copy] = out.parent.rglob("*.jpg")
+    assert copy.read_bytes() == (post.parent / "a-pictures" / copy.name).read_bytes()
+    [warning] = caplog.messages  # The shared picture is as near to one folder as to the other.
+    assert "img/own%20one.jpg" in warning
 
 
-def test_nothing_is_copied_over_a_file_or_outside_the_folder(post, tmp_path, caplog):
-    (other := tmp_path / "site/out/img/own one.jpg").parent.mkdir(parents=True)
-    other.write_text("Another picture")
+def test_nothing_is_copied_outside_the_folder(post, picture, tmp_path, caplog):
+    figures, assets = [Figure(0, picture)], tmp_path / "assets"
+    write_document(read_document(post), figures, post, assets=assets, overwrite=True)
     write_document(read_document(post), [], tmp_path / "site/out/a.md")
-    assert other.read_text() == "Another picture"
-    assert not (tmp_path / "site/shared.jpg").exists()
-    assert "img/own%20one.jpg" in caplog.text
-    assert "../shared.jpg" in caplog.text
+    assert not list((tmp_path / "site").rglob("*.jpg"))
+    assert "../assets/" in caplog.text
 
 
 def test_a_page_says_which_picture_it_lacks(post, tmp_path, caplog):

@@ -13,12 +13,15 @@ from limner.progress import log
 
 
 def bring_along(document: Document, home: Path) -> None:
-    """Copy each to where its link leads from `home`, if that is within it and free."""
-    for source in dict.fromkeys(picture.source for picture in document.pictures):
+    """Copy Limner's own to where their links lead from `home`, and report the writer's.
+
+    Those may hold the place where they were taken, and `home` may be published.
+    """
+    for source, own in {each.source: each.limner_id for each in document.pictures}.items():
         if not (document.path and (original := local_picture(document, source))):
             continue
         target = Path(os.path.realpath(home / original.relative_to(document.path.parent)))
-        if target.is_relative_to(home) and not os.path.lexists(target):
+        if own and target.is_relative_to(home) and not os.path.lexists(target):
             data = read_bytes(original, limits.PICTURE_BYTES, OutputError)
             write_bytes(target, data, overwrite=False)
         elif not (target.is_file() and filecmp.cmp(original, target)):
