@@ -119,9 +119,9 @@ class Mentions:
             if word in self._starts:
                 for end in range(start + 1, min(start + self._longest, len(found)) + 1):
                     worth = self._worth.get(found[start:end], 0)
-                    if end == start + 1 and self._is_the_colour(text, start):
+                    if worth <= best or (end == start + 1 and self._is_the_colour(text, start)):
                         continue
-                    if worth > best and not self._is_another_thing(found, start, end):
+                    if not self._is_another_thing(found, start, end):
                         best = worth
         return best
 
