@@ -105,7 +105,7 @@ def variant(name):
     rows, vectors = [], {}
     for row in whole.get(whole.ids("1")):
         words = {"caption": "", "alt": "", "names": ""} | VARIANTS[name](row.picture)
-        row = Row(*row[:3], replace(row.picture, **words), row.look)
+        row = Row(*row[:3], replace(row.picture, **words), row.signature)
         if seen and not row.picture.has_caption:
             vectors[row.pixel_key("siglip2")] = seen[row.picture.path.name]
         rows.append(row)

@@ -54,7 +54,7 @@ def generated(size):
         for n, (a, b) in enumerate(zip(first, second, strict=True), start):
             caption = [*words[a][: len(words[a]) // 2], *words[b][len(words[b]) // 2 :], f"({n})"]
             picture = replace(Picture(), caption=" ".join(caption), width=320, height=240)
-            rows.append(Row(0, str(n), "", picture, rng.bytes(len(real[0].look)), "english"))
+            rows.append(Row(0, str(n), "", picture, rng.bytes(len(real[0].signature)), "english"))
         yield rows, blends
 
 
@@ -158,7 +158,7 @@ def kills():
         library = limner.Library(directory)
         entries = library.collection().entries(sorted(library.collection().ids))
         hits = [library.search(word) for word in ("map", "a soldier", "cell", "planet")]
-        return [(e.picture, e.look, e.fields.tobytes()) for e in entries], hits
+        return [(e.picture, e.signature, e.fields.tobytes()) for e in entries], hits
 
     with tempfile.TemporaryDirectory() as scratch:
         (manifest := Path(scratch, "pictures.csv")).write_text(

@@ -43,7 +43,7 @@ def records(name):
 
 
 def collection_of(name, items, *, meanings):
-    """Kept in the cache. Each item is a key, a picture and a look; returns their ids too."""
+    """Kept in the cache. Each item is a key, a picture and a signature; returns their ids too."""
     folder = settings.cache_folder() / "benchmarks" / name
     folder.mkdir(parents=True, exist_ok=True)
     catalog = Catalog(folder / "catalog.sqlite")
@@ -81,7 +81,7 @@ def mirflickr(dev):
         print(line.format(labels, len(table), *np.mean(table, axis=0)))
 
 
-def looks_of(moments):
+def signatures_of(moments):
     """Div400's colour moments in place of Limner's, with random sketches that match nothing."""
     scaled = (moments - moments.mean(axis=0)) / moments.std(axis=0)
     sketches = np.random.default_rng(0).integers(0, 256, (len(moments), 257))
@@ -95,7 +95,7 @@ def landmarks(dev):
     found = sorted(records("div400"), key=lambda r: (r["query"], r["rank"]))
     found = [r for r in found if r["split"] == split]
     moments = {(r["query"], r["id"]): r["cm3x3"] for r in records("div400-colour-moments")}
-    looks = looks_of(np.nan_to_num([moments[r["query"], r["id"]] for r in found]))
+    signatures = signatures_of(np.nan_to_num([moments[r["query"], r["id"]] for r in found]))
     items = [
         (
             f"{r['query']}/{r['id']}",
@@ -107,9 +107,9 @@ def landmarks(dev):
                 taken=r.get("taken", "").replace(" ", "T"),
                 service="flickr",
             ),
-            look,
+            signature,
         )
-        for r, look in zip(found, looks, strict=True)
+        for r, signature in zip(found, signatures, strict=True)
     ]
     collection, ids = collection_of(f"div400-{split}", items, meanings=True)
     pools = defaultdict(dict)

@@ -28,7 +28,7 @@ from limner.language import wordnet
 from limner.language.terms import analyser
 from limner.library.catalog import Catalog
 from limner.library.snapshots import Snapshots
-from limner.pictures.look import colour_moments
+from limner.pictures.signature import colour_moments
 from limner.words.drawing import layout
 from limner.words.explaining import explain_in
 from limner.words.paper.saliency import hyponyms_within, kinds_and_parts
@@ -46,7 +46,7 @@ def moments_of(path):
 def plain(collection, indexed):
     """`indexed` lends it the colour moments from Limner's catalog."""
     entries = collection.entries(*collection.by_terms([{WORD: 1.0}], 1000))
-    pictures, moments = [e.picture for e in entries], colour_moments([e.look for e in entries])
+    pictures, moments = [e.picture for e in entries], colour_moments([e.signature for e in entries])
     stem = analyser("en", "porter").stem
     counter = CountVectorizer(analyzer=lambda p: [stem(tag) for tag in p.tags], binary=True)
     table, terms = counter.fit_transform(pictures), counter.get_feature_names_out()

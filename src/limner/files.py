@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from limner.errors import LimnerError, OutputError
+from limner.notices import Remedy
 
 PathLike = str | os.PathLike[str]
 
@@ -30,8 +31,7 @@ def reason(problem: Exception) -> str:
 
 def refuse_existing(path: Path, overwrite: bool) -> None:
     if os.path.lexists(path) and not overwrite:
-        remedy = "replace it with --overwrite (in Python, overwrite=True)"
-        raise OutputError(f"{path} exists. Choose another name, or {remedy}.")
+        raise OutputError(f"{path} exists.", Remedy.OVERWRITE, [path])
 
 
 @contextmanager

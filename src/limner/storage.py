@@ -13,10 +13,16 @@ LARGEST = 64 * 2**20
 
 
 def plain(value: object) -> Any:
-    """Dataclasses and paths as what JSON can hold."""
+    """Dataclasses and paths as what JSON can hold, without what is private to a picture."""
     import msgspec
 
-    return msgspec.to_builtins(value, enc_hook=str)
+    return _public(msgspec.to_builtins(value, enc_hook=str))
+
+
+def _public(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _public(item) for key, item in value.items() if key != "private"}
+    return list(map(_public, value)) if isinstance(value, list | tuple) else value
 
 
 def to_json(value: object, indent: int | None = 2) -> str:

@@ -243,6 +243,6 @@ def test_only_a_short_list_of_thumbnails_is_looked_at(site, picture_model):
         site.add(f"Fox {n}", owner=str(n))
     site.script.update({"/small/0": [picture_model], "/small/1": [(404, b"")]})
     collection, ids, _ = Pool(["openverse"]).gather("fox", 8, look_at=3)
-    looked = [bool(e.look) and e.pixels is not None for e in collection.entries(ids)]
+    looked = [bool(e.signature) and e.pixels is not None for e in collection.entries(ids)]
     assert looked == [True, True, *[False] * 5]
     assert (len(site.requests("/small")), len(site.requests("/full"))) == (3, 1)

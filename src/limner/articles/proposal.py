@@ -171,16 +171,16 @@ def _after_speech(paragraphs: Sequence[Paragraph], place: int) -> int:
     return place
 
 
-def _bare(picture: Picture, look: bytes) -> Entry:
-    return Entry(picture, look, np.zeros(0), None)
+def _bare(picture: Picture, signature: bytes) -> Entry:
+    return Entry(picture, signature, np.zeros(0), None)
 
 
 def _look(data: bytes | None) -> bytes:
     if data is None:
         return b""
-    from limner.pictures.look import SIDE, look_of
+    from limner.pictures.signature import SIDE, signature_of
 
     try:
-        return look_of(open_picture(data, SIDE))
+        return signature_of(open_picture(data, SIDE))
     except PictureError:
         return b""

@@ -82,4 +82,4 @@ def show(plan: limner.Plan, out: Path) -> None:
 
 def give_notices(notices: Sequence[str]) -> None:
     for notice in notices:
-        log.warning("%s", notice)
+        log.warning(notice)

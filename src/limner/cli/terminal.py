@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from limner.cli.wording import worded
 from limner.pictures.record import Picture
 from limner.progress import log
 
@@ -28,7 +29,7 @@ def say_json(value: object) -> None:
 
 
 def complain(problem: object) -> None:
-    say(f"limner: {problem}", sys.stderr)
+    say(f"limner: {worded(problem)}", sys.stderr)
 
 
 def where(picture: Picture) -> str:
@@ -48,7 +49,9 @@ class _Notices(logging.Handler):
         self._said: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (message := record.getMessage()) not in self._said:
+        if (
+            message := worded(record.getMessage() if record.args else record.msg)
+        ) not in self._said:
             self._said.add(message)
             say(message, sys.stderr)
 

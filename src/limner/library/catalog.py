@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,11 +15,11 @@ from limner.library.database import Database
 from limner.library.entry import Entry, digest, field_texts
 from limner.library.filters import Filters, tag_line
 from limner.pictures.licences import Licence
-from limner.pictures.record import Picture
+from limner.pictures.record import Picture, Private
 from limner.sources.listing import Skipped
 
 LATEST = 2**62  # Above every revision.
-_STORED = [field.name for field in fields(Picture) if field.name not in ("id", "path", "licence")]
+_STORED = [f.name for f in fields(Picture) if f.name not in ("id", "path", "licence", "private")]
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _JOINED = "pictures CROSS JOIN sources ON sources.id = source"
 
@@ -35,7 +35,7 @@ class Row(NamedTuple):
     key: str
     stamp: str
     picture: Picture
-    look: bytes
+    signature: bytes
     text_model: str = ""  # The models whose vectors for it are in the catalog.
     pixel_model: str = ""
 
@@ -46,7 +46,7 @@ class Row(NamedTuple):
 
     def pixel_key(self, model: str) -> int:
         """Keyed by the look rather than the bytes, which change when a caption is edited."""
-        return digest(model, self.look)
+        return digest(model, self.signature)
 
 
 class Catalog(Database):
@@ -179,7 +179,7 @@ class Catalog(Database):
         texts = b"".join(blobs.get(key, blank) for n, key in enumerate(keys) if n % 4 < 3)
         pixels = (blobs.get(key) for key in keys[3::4])
         return [
-            Entry(row.picture, row.look, vectors, _floats(blob) if blob else None)
+            Entry(row.picture, row.signature, vectors, _floats(blob) if blob else None)
             for row, vectors, blob in zip(
                 rows, _floats(texts).reshape(-1, 3, WIDTH), pixels, strict=True
             )
@@ -211,6 +211,8 @@ def _columns(row: Row) -> tuple[object, ...]:
     picture, licence = row.picture, row.picture.licence
     record: dict[str, Any] = {name: value for name in _STORED if (value := getattr(picture, name))}
     record["licence"] = licence.name, licence.url, licence.commercial, licence.modifiable
+    if picture.private != Private():
+        record["private"] = astuple(picture.private)
     return (
         picture_id(row.source, row.key),
         row.source,
@@ -222,8 +224,8 @@ def _columns(row: Row) -> tuple[object, ...]:
         licence.commercial,
         licence.modifiable,
         min(picture.width, picture.height),
-        tag_line(picture.tags),
-        row.look,
+        tag_line(picture.tags + picture.private.tags),
+        row.signature,
         json.dumps(record, separators=(",", ":")),
     )
 
@@ -231,5 +233,8 @@ def _columns(row: Row) -> tuple[object, ...]:
 def _row(id: int, root: bytes, record: str, source: int, key: bytes, stamp: str, *rest: Any) -> Row:
     values, name = json.loads(record), key.decode(errors="surrogateescape")
     values["licence"], values["tags"] = Licence(*values["licence"]), tuple(values.get("tags", ()))
+    if "private" in values:
+        parts = (tuple(part) if isinstance(part, list) else part for part in values["private"])
+        values["private"] = Private(*parts)  # type: ignore[arg-type]
     path = Path(os.fsdecode(root), name) if root else None
     return Row(source, name, stamp, Picture(id=f"{id:016x}", path=path, **values), *rest)

@@ -13,7 +13,7 @@ from limner.pictures.record import Picture
 @dataclass(frozen=True, slots=True, eq=False)
 class Entry:
     picture: Picture
-    look: bytes
+    signature: bytes
     fields: Floats  # A vector for each of `field_texts`; zeros where there is none.
     pixels: Floats | None
 
@@ -30,7 +30,8 @@ def field_texts(picture: Picture) -> tuple[str, str, str]:
     """What the picture is about, what it shows, and its keywords."""
     title = "" if picture.title in picture.caption else picture.title
     about = ". ".join(filter(None, (title, picture.caption)))
-    keywords = ", ".join(filter(None, (*picture.tags, picture.names)))
+    private = picture.private
+    keywords = ", ".join(filter(None, (*picture.tags, *private.tags, picture.names, private.place)))
     return about, "" if picture.alt in about else picture.alt, keywords
 
 
@@ -54,11 +55,11 @@ def pixel_matrix(entries: Sequence[Entry]) -> Floats:
 
 def copies_among(entries: Sequence[Entry]) -> Flags:
     """Which pairs are the same picture, or nearly; each is a copy of itself."""
-    from limner.pictures.look import near_copies
+    from limner.pictures.signature import near_copies
 
-    looks, taken = [e.look for e in entries], [e.picture.taken for e in entries]
+    signatures, taken = [e.signature for e in entries], [e.picture.taken for e in entries]
     return np.asarray(
-        near_copies(looks, taken, pixel_matrix(entries)) | np.eye(len(looks), dtype=bool)
+        near_copies(signatures, taken, pixel_matrix(entries)) | np.eye(len(signatures), dtype=bool)
     )
 
 

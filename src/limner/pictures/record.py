@@ -1,9 +1,19 @@
 """What Limner knows about one picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from limner.pictures.licences import UNKNOWN, Licence
+
+
+@dataclass(frozen=True, slots=True)
+class Private:
+    """What is searched and filtered by, but never published, nor written into a plan."""
+
+    tags: tuple[str, ...] = ()  # People, private keywords, and tags that another source outranks.
+    place: str = ""  # The town, region and country of `position`.
+    position: tuple[float, float] | None = None  # Latitude and longitude.
+    camera: str = ""  # Make and model: two cameras number their photos apart.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +43,8 @@ class Picture:
     service: str = ""  # These three are for online pictures.
     url: str = ""
     thumbnail_url: str = ""
+
+    private: Private = field(default=Private(), compare=False, repr=False)
 
     @property
     def has_caption(self) -> bool:

@@ -11,9 +11,9 @@ from limner.pictures import marks
 from limner.pictures.colour import on_white
 from limner.pictures.decoding import content_of, decode, read_file
 from limner.pictures.fields import merge, tidy
-from limner.pictures.look import SIDE, look_of
 from limner.pictures.metadata import embedded
 from limner.pictures.record import Picture
+from limner.pictures.signature import SIDE, signature_of
 from limner.sources.columns import row_fields
 from limner.sources.listing import Listing
 from limner.sources.names import telling_words
@@ -21,7 +21,7 @@ from limner.sources.sidecars import read_sidecar
 
 
 def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
-    """The picture, still without an id, and its look. Raises PictureError with a short reason."""
+    """The picture, still without an id, and its signature. Raises PictureError with a short reason."""
     path = root / listing.key
     data = read_file(path)
     decoded = decode(data, lambda *_: (SIDE, SIDE), Image.Resampling.BILINEAR)
@@ -39,4 +39,4 @@ def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
         names=telling_words(listing.key),
         group=described.group or tidy(posixpath.dirname(listing.key)),
     )
-    return picture, look_of(on_white(decoded.image))
+    return picture, signature_of(on_white(decoded.image))

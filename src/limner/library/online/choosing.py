@@ -57,7 +57,7 @@ def _with_file(entry: Entry, unfiltered: bool) -> Entry | str:
     try:
         picture = fetched(picture, unfiltered=unfiltered)
         assert picture.path
-        return replace(entry, picture=picture, look=look_at(picture.path))
+        return replace(entry, picture=picture, signature=look_at(picture.path))
     except PictureError as problem:
         return str(problem)
 

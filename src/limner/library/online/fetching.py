@@ -6,8 +6,8 @@ from pathlib import Path
 from limner.errors import PictureError
 from limner.library.online import suitability
 from limner.pictures.decoding import content_of, open_picture
-from limner.pictures.look import SIDE, look_of
 from limner.pictures.record import Picture
+from limner.pictures.signature import SIDE, signature_of
 
 
 def fetched(picture: Picture, *, unfiltered: bool = False) -> Picture:
@@ -43,7 +43,7 @@ def thumbnail(picture: Picture, *, unfiltered: bool = False) -> Path:
 
 
 def look_at(path: Path) -> bytes:
-    return look_of(open_picture(path, SIDE))
+    return signature_of(open_picture(path, SIDE))
 
 
 def _check(path: Path, unfiltered: bool) -> None:

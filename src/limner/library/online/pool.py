@@ -174,7 +174,7 @@ class Pool:
         def seen(row: Row) -> Batch:
             try:
                 path = fetching.thumbnail(row.picture, unfiltered=self.online.unfiltered)
-                row = row._replace(look=fetching.look_at(path), pixel_model=PIXEL_MODEL)
+                row = row._replace(signature=fetching.look_at(path), pixel_model=PIXEL_MODEL)
                 return Batch([row], {row.pixel_key(PIXEL_MODEL): suitability.vector_of(path)}, [])
             except PictureError:
                 return Batch([], {}, [])

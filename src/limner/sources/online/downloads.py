@@ -7,7 +7,7 @@ from threading import BoundedSemaphore, Lock
 from limner.errors import PictureError
 from limner.files import write_bytes
 from limner.pictures.decoding import open_picture
-from limner.pictures.look import SIDE
+from limner.pictures.signature import SIDE
 from limner.sources.online import cache
 from limner.sources.online.commons import agent
 from limner.sources.online.failures import Failure, Passing, TooSlow

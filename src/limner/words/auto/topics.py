@@ -5,7 +5,7 @@ import numpy as np
 from limner.arrays import Flags, Floats, Ints, top, unit
 from limner.language import wordnet
 from limner.library.entry import copies_among
-from limner.pictures.look import colour_moments
+from limner.pictures.signature import colour_moments
 from limner.words import parameters
 from limner.words.auto.candidates import Candidates
 from limner.words.collage import MOST_OTHERS, Tile
@@ -23,7 +23,7 @@ def likeness(candidates: Candidates, rows: Ints) -> Floats:
     """Between every two of these pictures; about 0 for unrelated ones."""
     entries = [candidates.entries[row] for row in rows]
     meanings, pixels = candidates.meanings[rows], candidates.pixels[rows]
-    moments = colour_moments([entry.look for entry in entries])
+    moments = colour_moments([entry.signature for entry in entries])
     colours = unit(moments - moments.mean(axis=0)) * moments.any(axis=1, keepdims=True)
     owner = owners([entry.picture for entry in entries])
     day = np.array([entry.picture.taken[:10] or entry.picture.id for entry in entries])

@@ -11,7 +11,7 @@ import numpy as np
 from limner.arrays import Ints
 from limner.library.collection import Collection
 from limner.library.entry import Entry
-from limner.pictures.look import colour_moments
+from limner.pictures.signature import colour_moments
 from limner.words import parameters, sampling
 from limner.words.collage import MOST_OTHERS, Tile
 from limner.words.keywords import Keywords, keyword_stem, tags_and_title
@@ -54,7 +54,7 @@ def representatives(
     saliency = keyword_saliency(keywords, query, related, collection)
     columns, vectors = keyword_vectors(keywords, saliency)
     semantic = clustering.cosine_distances(vectors)
-    moments = colour_moments([entry.look for entry in entries])
+    moments = colour_moments([entry.signature for entry in entries])
     topics = clustering.merge(clustering.agglomerate(semantic), vectors)
     clusters = [part for topic in topics for part in clustering.split_by_colour(topic, moments)]
     distances = clustering.combined_distances(semantic, moments)

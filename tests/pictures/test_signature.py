@@ -4,7 +4,7 @@ from PIL import Image, ImageDraw, ImageOps
 from samples import EXAMPLES, encoded, scene
 
 from limner.pictures.decoding import open_picture
-from limner.pictures.look import LOOK_BYTES, colour_moments, look_of, near_copies
+from limner.pictures.signature import SIGNATURE_BYTES, colour_moments, near_copies, signature_of
 from limner.sources.local import scan
 from limner.sources.reading import read
 
@@ -13,16 +13,16 @@ SHIFTED = PHOTO.crop((15, 8, PHOTO.width, PHOTO.height))
 
 
 def alike(one, other, taken=("", ""), vectors=None):
-    near = near_copies([look_of(one), look_of(other)], taken, vectors)
+    near = near_copies([signature_of(one), signature_of(other)], taken, vectors)
     assert near[0, 1] == near[1, 0]
     return near[0, 1]
 
 
 def test_no_two_examples_are_copies():
     found = scan(EXAMPLES / "pictures")
-    looks = [read(found.root, listing)[1] for listing in found.listings]
-    assert {len(look) for look in looks} == {LOOK_BYTES}
-    assert (near_copies(looks, [""] * len(looks)) == np.eye(len(looks))).all()
+    signatures = [read(found.root, listing)[1] for listing in found.listings]
+    assert {len(signature) for signature in signatures} == {SIGNATURE_BYTES}
+    assert (near_copies(signatures, [""] * len(signatures)) == np.eye(len(signatures))).all()
 
 
 def test_a_smaller_rougher_copy_is_found():
@@ -75,4 +75,4 @@ def test_colour_moments_are_those_of_each_cell():
     image = scene(size=(48, 48))
     cell = np.asarray(image.convert("YCbCr"), float)[:16, 16:32, 0] / 255
     expected = cell.mean(), cell.std(), np.cbrt(((cell - cell.mean()) ** 3).mean())
-    assert colour_moments([look_of(image)])[0, 3::27] == pytest.approx(expected, abs=0.003)
+    assert colour_moments([signature_of(image)])[0, 3::27] == pytest.approx(expected, abs=0.003)

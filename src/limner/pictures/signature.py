@@ -1,4 +1,4 @@
-"""A picture's look: enough of it, in 338 bytes, to find copies and to compare colours.
+"""A picture's signature: enough of it, in 338 bytes, to find copies and to compare colours.
 
 The bytes are a 16 x 16 sketch of its brightness at full contrast, that contrast, and the colour
 moments of Stricker and Orengo (1995) on a 3 x 3 grid, in YCbCr because hue wraps around.
@@ -14,15 +14,15 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from PIL import Image
 
-SIDE = 48  # A look is made from this many pixels each way.
-LOOK_BYTES = 338
+SIDE = 48  # A signature is made from this many pixels each way.
+SIGNATURE_BYTES = 338
 
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
 _SKETCH = slice(0, 256)
 _CONTRAST = 256
-_MOMENTS = slice(257, LOOK_BYTES)
+_MOMENTS = slice(257, SIGNATURE_BYTES)
 _MEANS = slice(257, 284)
 _LEAST_CONTRAST = 16  # Stretching less than this would only show noise.
 
@@ -35,7 +35,7 @@ _SAME_SCENE_COSINE = 0.95
 _ALIKE_COLOUR = 10.0  # Root mean square over the mean colours.
 
 
-def look_of(image: "Image.Image") -> bytes:
+def signature_of(image: "Image.Image") -> bytes:
     from PIL import Image
 
     small = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR).convert("YCbCr")
@@ -54,25 +54,25 @@ def look_of(image: "Image.Image") -> bytes:
     return bytes((np.concatenate(parts) + 0.5).clip(0, 255).astype(np.uint8))
 
 
-def colour_moments(looks: Sequence[bytes]) -> Floats:
+def colour_moments(signatures: Sequence[bytes]) -> Floats:
     """27 means, 27 deviations and 27 skews a picture, with 1 for the full range of a channel.
 
-    An empty look gives zeros.
+    An empty signature gives zeros.
     """
-    table, known = _table(looks)
+    table, known = _table(signatures)
     moments = table[:, _MOMENTS].astype(np.float32)
     moments[known, 54:] -= 128
     return moments / np.float32(255)
 
 
 def near_copies(
-    looks: Sequence[bytes], taken: Sequence[str], vectors: Floats | None = None
+    signatures: Sequence[bytes], taken: Sequence[str], vectors: Floats | None = None
 ) -> Mask:
     """Which pairs are one picture saved twice, or shots of one moment.
 
-    It is symmetric, and every picture with a look matches itself.
+    It is symmetric, and every picture with a signature matches itself.
     """
-    table, known = _table(looks)
+    table, known = _table(signatures)
     both = known[:, None] & known
     apart = _mean_squares(table[:, _SKETCH])
     colours_apart = _mean_squares(table[:, _MEANS])
@@ -84,16 +84,18 @@ def near_copies(
     seconds = np.array([_seconds(moment) for moment in taken])
     burst = np.abs(seconds[first] - seconds[second]) <= _BURST_SECONDS
     near[first[burst], second[burst]] = True
-    if vectors is not None and len(looks):
+    if vectors is not None and len(signatures):
         near |= alike & (vectors @ vectors.T >= _SAME_SCENE_COSINE)
     return near | near.T
 
 
-def _table(looks: Sequence[bytes]) -> tuple[NDArray[np.uint8], Mask]:
-    known = [len(look) == LOOK_BYTES for look in looks]
-    blank = bytes(LOOK_BYTES)
-    joined = b"".join(look if ok else blank for look, ok in zip(looks, known, strict=True))
-    return np.frombuffer(joined, np.uint8).reshape(-1, LOOK_BYTES), np.array(known, np.bool_)
+def _table(signatures: Sequence[bytes]) -> tuple[NDArray[np.uint8], Mask]:
+    known = [len(signature) == SIGNATURE_BYTES for signature in signatures]
+    blank = bytes(SIGNATURE_BYTES)
+    joined = b"".join(
+        signature if ok else blank for signature, ok in zip(signatures, known, strict=True)
+    )
+    return np.frombuffer(joined, np.uint8).reshape(-1, SIGNATURE_BYTES), np.array(known, np.bool_)
 
 
 def _mean_squares(rows: NDArray[np.uint8]) -> Floats:
