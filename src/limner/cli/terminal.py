@@ -49,9 +49,8 @@ class _Notices(logging.Handler):
         self._said: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (
-            message := worded(record.getMessage() if record.args else record.msg)
-        ) not in self._said:
+        message = worded(record.getMessage() if record.args else record.msg)
+        if message not in self._said:
             self._said.add(message)
             say(message, sys.stderr)
 

@@ -18,9 +18,10 @@ class Private:
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    id: str = ""  # 16 hex digits, given by the library; the same as long as the file stays put.
+    id: str = ""  # 16 hex digits, given by the library. It follows the picture through a rename.
     path: Path | None = None  # None for an online picture that has not been fetched.
     content: str = ""  # A digest of the file's bytes, in hex.
+    file_size: int = 0  # Spares reading most files in a search for that content. 0 if unknown.
     width: int = 0  # Once upright; 0 if unknown.
     height: int = 0
 
@@ -40,9 +41,10 @@ class Picture:
     group: str = ""  # Its folder within the source, or its group at an online service.
     taken: str = ""  # ISO 8601, as precise as is known.
 
-    service: str = ""  # These three are for online pictures.
+    service: str = ""  # These four are for online pictures.
     url: str = ""
     thumbnail_url: str = ""
+    unfiltered: bool = False  # Found with Limner's own filter off, so it is fetched unscreened.
 
     private: Private = field(default=Private(), compare=False, repr=False)
 
