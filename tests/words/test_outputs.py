@@ -1,6 +1,8 @@
 import io
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -102,3 +104,20 @@ def test_a_glossary_has_only_hard_words_with_pictures(example_library, tmp_path)
     [entry] = glossary_entries(found)
     assert (entry.word, entry.forms) == ("nuthatch", ("nuthatches",))
     assert "Baubkus" in entry.credit
+
+
+@pytest.mark.parametrize("method", ["auto", "paper", "tags"])
+def test_a_name_among_the_tags_is_never_a_label(captioned, method):
+    tags = ["dog, Ada Quill, beach", "dog, Ada Quill, adaquill", "dog, Marta", "cat", "cow", "hen"]
+    folder = captioned({f"{n}.jpg": {"tags": each} for n, each in enumerate(tags)})
+    page = limner.explain("dog", limner.Library.of(folder, pixels=False), 5, method).to_bytes()
+    assert not re.search(r"(?i)quill|marta", re.sub(r'"data:[^"]*"', "", page.decode()))
+
+
+def test_a_collage_of_format_1_loads():
+    stored = json.loads((Path(__file__).parent / "stored/collage-1.json").read_text("utf-8"))
+    collage = Collage.from_dict(stored)
+    assert [tile.keywords[0] for tile in collage.tiles] == ["songbird", "swan"]
+    assert collage.sense.number == 1
+    assert not collage.unfiltered
+    assert Collage.from_dict(replace(collage, unfiltered=True).to_dict()).unfiltered

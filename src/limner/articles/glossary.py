@@ -13,6 +13,7 @@ from limner.language import wordnet
 from limner.language.rarity import rarity
 from limner.language.terms import ENGLISH_STOP_WORDS, analyser, fold
 from limner.library.collection import Collection
+from limner.library.online.fetching import fetched
 from limner.parallel import in_threads
 from limner.pictures.record import Picture
 
@@ -75,7 +76,12 @@ def glossary_entries(words: Sequence[GlossaryWord]) -> list[GlossaryEntry]:
     from limner.words.drawing.poster import mosaic
 
     return [
-        GlossaryEntry(each.word, each.forms, each.definition, *mosaic(each.pictures, WIDTH))
+        GlossaryEntry(
+            each.word,
+            each.forms,
+            each.definition,
+            *mosaic(list(map(fetched, each.pictures)), WIDTH),
+        )
         for each in words
         if each.pictures
     ]

@@ -39,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from limner.language.terms import words
     from limner.words import collage, dictionary, wordlist
+    from limner.words.drawing.deck import title_for_list
     from limner.words.explaining import check_options
     from limner.words.query import Query
 
@@ -66,18 +67,28 @@ def run(arguments: Namespace) -> int:
         collage.checked_suffix(out.suffix, *allowed)
         refuse_existing(out, arguments.overwrite)
 
+    is_deck = bool(out and out.suffix.lower() == ".apkg")
+    title = arguments.title or (files[0].stem if files else dictionary.Dictionary.title)
+    if (
+        out
+        and is_deck
+        and files
+        and not arguments.title
+        and any(e.hint or e.definition for e in listed)
+    ):
+        title = title_for_list(title, out)
+
     book = limner.explain_all(
         listed,
         options.optional_library(arguments),
         n,
         arguments.method,
-        title=arguments.title or (files[0].stem if files else dictionary.Dictionary.title),
+        title=title,
         filters=options.filters(arguments),
         online=options.online(arguments),
     )
     result = book if many else book.collages[0]
     if out and book.found:
-        is_deck = out.suffix.lower() == ".apkg"
         (book if is_deck else result).write(out, overwrite=arguments.overwrite)
     if arguments.json:
         say_json(result.to_dict())
@@ -87,7 +98,7 @@ def run(arguments: Namespace) -> int:
         _show(book.found[0], out)
     for each in book.collages:
         for note in each.notes if not many or not each.tiles else ():
-            log.warning("%s", note)
+            log.warning(note)
     give_notices([notice for each in book.collages for notice in each.notices])
     return int(not book.found)
 

@@ -6,22 +6,16 @@ from typing import Any
 
 from limner.errors import LimnerError, OutputError
 from limner.files import PathLike, refuse_existing, write_bytes
+from limner.library.online.fetching import fetched
 from limner.pictures.credit import credit_text
 from limner.pictures.record import Picture
 from limner.storage import from_plain, plain, to_json
 from limner.words.drawing.layout import Layout, lay_out
+from limner.words.tile import Tile as Tile
 
 FORMAT = 1
 MOST_TILES = 60
-MOST_OTHERS = 24  # Of a tile's topic.
 SUFFIXES = (".html", ".htm", ".png", ".jpg", ".jpeg", ".json", ".apkg")
-
-
-@dataclass(frozen=True)
-class Tile:
-    picture: Picture
-    keywords: tuple[str, ...] = ()  # Its topic, the most telling first.
-    others: tuple[Picture, ...] = ()  # More pictures of that topic, best first.
 
 
 @dataclass(frozen=True)
@@ -46,6 +40,7 @@ class Collage:
     phrases: list[str] = field(default_factory=list)  # All that was sent to online services.
     notices: list[str] = field(default_factory=list)  # What those services require to be shown.
     format: int = FORMAT
+    unfiltered: bool = False  # Whether online pictures that are swapped in go unscreened.
 
     def __post_init__(self) -> None:
         if len(self.tiles) > MOST_TILES:
@@ -59,6 +54,10 @@ class Collage:
     def layout(self) -> Layout:
         """A rectangle for each tile."""
         return lay_out([tile.picture for tile in self.tiles])
+
+    def fetch_pictures(self) -> list[Picture]:
+        """Each tile's picture, with its file. One that was swapped in may still be online."""
+        return [fetched(tile.picture, unfiltered=self.unfiltered) for tile in self.tiles]
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = plain(self)

@@ -46,7 +46,7 @@ def read_words(path: Path) -> list[ListedWord]:
     try:
         return _listed(rows) if is_table else parse_words(decode(data)[0])
     except LimnerError as problem:
-        raise LimnerError(f"Cannot read {path}: {reason(problem)}.") from None
+        raise LimnerError(f"Cannot read {path}: {reason(problem)}.", paths=[path]) from None
 
 
 def parse_words(text: str) -> list[ListedWord]:

@@ -8,8 +8,9 @@ from limner.library.entry import copies_among
 from limner.pictures.signature import colour_moments
 from limner.words import parameters
 from limner.words.auto.candidates import Candidates
-from limner.words.collage import MOST_OTHERS, Tile
+from limner.words.labels import is_printable
 from limner.words.sampling import owners
+from limner.words.tile import MOST_OTHERS, Tile
 
 SHORT_LIST = 300
 VARIETY = 0.5  # How much chance a tile may give up for being unlike those before it.
@@ -94,7 +95,9 @@ class _Namer:
         shared = np.sqrt(self._counts(topic)[own]) * np.minimum(self._overall[own], 3) ** 0.25
         tags = {tag.lower() for tag in candidates.pictures[row].tags}
         worth = [
-            self._worth(word.lower(), word.lower() in tags) * (0.4 if column in self._used else 1)
+            self._worth(word.lower(), word.lower() in tags)
+            * (0.4 if column in self._used else 1)
+            * is_printable(word, candidates.pictures[row], candidates.query.language)
             for word, column in zip(keywords.named(own), own, strict=True)
         ]
         scores = rarity * shared * np.array(worth)

@@ -1,20 +1,27 @@
 """Collages as an Anki deck."""
 
 import io
-import tempfile
+import json
+import sqlite3
+import time
 from collections.abc import Sequence
+from contextlib import closing
 from hashlib import blake2b
 from html import escape
+from itertools import count
 from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
 
 from limner.library.entry import digest
 from limner.pictures.marks import NAME_INFIX
-from limner.words.collage import Collage
+from limner.words.drawing.drawable import Drawable
 from limner.words.drawing.poster import mosaics
 
 TITLE = "Picture dictionary"
 CARD_WIDTH = 900
 
+_DATABASE, _LARGEST_DATABASE = "collection.anki2", 64 * 2**20
 _MODEL = 1_607_392_319_044  # Anki updates a note only if its type has the same id.
 _FIELDS = ("Word", "Pictures", "Definition", "Credits")
 _CARD = {
@@ -31,30 +38,61 @@ small { font-size: 11px; opacity: .7; }
 """
 
 
-def deck(collages: Sequence[Collage], title: str = TITLE) -> bytes:
+def deck(collages: Sequence[Drawable], title: str = TITLE) -> bytes:
     """A note is known by its deck and word, so importing updates it, even to another sense."""
     import genanki
 
     fields = [{"name": name} for name in _FIELDS]
     model = genanki.Model(_MODEL, "Limner word", fields, [_CARD], _STYLE)
     cards = genanki.Deck(2**30 + digest(title) % 2**40, title)
-    file = io.BytesIO()
+    media: dict[str, bytes] = {}
     seen: set[str] = set()
-    with tempfile.TemporaryDirectory() as folder:
-        for collage, (image, credits) in zip(collages, mosaics(collages, CARD_WIDTH), strict=True):
-            # Named by content: the name must not give the word away, or clash with an older one.
-            name = f"card{NAME_INFIX}{blake2b(image.data, digest_size=8).hexdigest()}.jpg"
-            Path(folder, name).write_bytes(image.data)
-            word, definition, credits = map(_text, (collage.word, collage.definition, credits))
-            again = collage.word.lower() in seen
-            seen.add(collage.word.lower())
-            guid = genanki.guid_for(
-                "limner", title, collage.word.lower(), collage.hint.lower() if again else ""
-            )
-            values = [word, f'<img src="{name}">', definition, credits]
-            cards.add_note(genanki.Note(model, values, tags=["limner"], guid=guid))
-        genanki.Package(cards, sorted(map(str, Path(folder).iterdir()))).write_to_file(file)
+    for collage, (image, credits) in zip(collages, mosaics(collages, CARD_WIDTH), strict=True):
+        # Named by content: the name must not give the word away, or clash with an older one.
+        name = f"card{NAME_INFIX}{blake2b(image.data, digest_size=8).hexdigest()}.jpg"
+        media[name] = image.data
+        word, definition, credits = map(_text, (collage.word, collage.definition, credits))
+        again = collage.word.lower() in seen
+        seen.add(collage.word.lower())
+        guid = genanki.guid_for(
+            "limner", title, collage.word.lower(), collage.hint.lower() if again else ""
+        )
+        values = [word, f'<img src="{name}">', definition, credits]
+        cards.add_note(genanki.Note(model, values, tags=["limner"], guid=guid))
+    return _packed(genanki.Package(cards), media)
+
+
+def _packed(package: Any, media: dict[str, bytes]) -> bytes:
+    """In memory, since genanki's own writer leaves its database in the temporary folder."""
+    file, now = io.BytesIO(), time.time()
+    with closing(sqlite3.connect(":memory:")) as database, ZipFile(file, "w") as archive:
+        package.write_to_db(database.cursor(), now, count(int(now * 1000)))
+        database.commit()
+        archive.writestr(_DATABASE, database.serialize())
+        archive.writestr("media", json.dumps(dict(enumerate(media))))
+        for number, data in enumerate(media.values()):
+            archive.writestr(str(number), data)
     return file.getvalue()
+
+
+def title_for_list(name: str, out: Path) -> str:
+    """The title of the deck at `out`, for a list that brings its own hints or translations.
+
+    Anki takes notes of the same title and word for one, and many a list is called "words". So the
+    title names both files, unless the deck that is being replaced went by the list's name alone.
+    """
+    return name if out.stem == name or name in _titles_in(out) else f"{name} ({out.stem})"
+
+
+def _titles_in(path: Path) -> list[str]:
+    try:
+        with ZipFile(path) as archive, closing(sqlite3.connect(":memory:")) as database:
+            with archive.open(_DATABASE) as file:
+                database.deserialize(file.read(_LARGEST_DATABASE))
+            [decks] = database.execute("SELECT decks FROM col").fetchone()
+        return [each["name"] for each in json.loads(decks).values()]
+    except Exception:  # Whatever else is there, it is no deck of Limner's.
+        return []
 
 
 def _text(text: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from PIL import ImageDraw, ImageFont
 
+from limner.notices import Notice
 from limner.progress import log
 from limner.words.query import one_line
 
@@ -85,7 +86,11 @@ def font_for(character: str) -> Path | None:
     fonts = sorted(_system_fonts(), key=lambda path: script not in path.name.lower())
     found = next((path for path in fonts if _covers(path, character)), None)
     if found is None:
-        log.warning("No font on this system has “%s”. Install one, or write HTML.", character)
+        log.warning(
+            Notice(
+                "no-font", f"No font on this system has “{character}”. Install one, or write HTML."
+            )
+        )
     return found
 
 

@@ -11,22 +11,23 @@ from limner.parallel import in_threads
 from limner.pictures.credit import credit
 from limner.pictures.export import data_uri, encode, export
 from limner.pictures.wording import alt_for, caption_for
-from limner.words.collage import Collage, Tile
+from limner.words.drawing.drawable import Drawable
 from limner.words.drawing.layout import WIDTH
 from limner.words.drawing.poster import mosaics
 from limner.words.drawing.tiles import Fitted, fit_all
+from limner.words.tile import Tile
 
 LARGE = 1000  # The longest side of the picture that hovering shows.
 ENTRY_WIDTH = 800
 
 
-def collage_page(collage: Collage) -> str:
+def collage_page(collage: Drawable) -> str:
     return render("page.html", title=collage.word, body=collage_fragment(collage))
 
 
-def collage_fragment(collage: Collage) -> str:
+def collage_fragment(collage: Drawable) -> str:
     """With its styles, which touch nothing outside it."""
-    pictures = [tile.picture for tile in collage.tiles]
+    pictures = collage.fetch_pictures()
     layout, fitted = fit_all(pictures, WIDTH, 30)
     tiles = list(in_threads(lambda pair: _shown(*pair), zip(collage.tiles, fitted, strict=True)))
     return render("collage.html", collage=collage, layout=layout, tiles=tiles)
@@ -46,7 +47,7 @@ def _shown(tile: Tile, fitted: Fitted) -> dict[str, Any]:
     }
 
 
-def dictionary_page(title: str, collages: Sequence[Collage], missing: Sequence[str]) -> str:
+def dictionary_page(title: str, collages: Sequence[Drawable], missing: Sequence[str]) -> str:
     entries = [
         {"collage": collage, "source": image.uri, "credits": credits}
         for collage, (image, credits) in zip(collages, mosaics(collages, ENTRY_WIDTH), strict=True)

@@ -8,7 +8,7 @@ from limner.parallel import in_threads
 from limner.pictures.credit import credit_text
 from limner.pictures.export import MEDIA_TYPES, Export, encode
 from limner.pictures.record import Picture
-from limner.words.collage import Collage
+from limner.words.drawing.drawable import Drawable
 from limner.words.drawing.layout import WIDTH, may_crop
 from limner.words.drawing.lettering import Pen
 from limner.words.drawing.tiles import Fitted, fit_all
@@ -31,13 +31,13 @@ def mosaic(pictures: Sequence[Picture], width: int) -> tuple[Export, str]:
     return Export(data, ".jpg", MEDIA_TYPES[".jpg"], *canvas.size), credits
 
 
-def mosaics(collages: Sequence[Collage], width: int) -> Iterator[tuple[Export, str]]:
-    return in_threads(lambda each: mosaic([tile.picture for tile in each.tiles], width), collages)
+def mosaics(collages: Sequence[Drawable], width: int) -> Iterator[tuple[Export, str]]:
+    return in_threads(lambda each: mosaic(each.fetch_pictures(), width), collages)
 
 
-def poster(collage: Collage, suffix: str) -> bytes:
+def poster(collage: Drawable, suffix: str) -> bytes:
     width = WIDTH if len(collage.tiles) > 1 else WIDTH * 2 // 3
-    layout, tiles = fit_all([tile.picture for tile in collage.tiles], width, _LABEL_HEIGHT)
+    layout, tiles = fit_all(collage.fetch_pictures(), width, _LABEL_HEIGHT)
     definition = _DEFINITION.wrapped(collage.definition, width)
     credits = {number: text for number, t in enumerate(tiles, 1) if (text := _credit(t))}
     column = width // 2

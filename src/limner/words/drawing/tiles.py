@@ -9,7 +9,6 @@ from PIL import Image, ImageDraw
 
 from limner.arrays import Floats
 from limner.errors import PictureError
-from limner.library.online.fetching import fetched
 from limner.parallel import in_threads
 from limner.pictures.decoding import decode, read_file
 from limner.pictures.record import Picture
@@ -36,7 +35,6 @@ def fit_all(
     pictures: Sequence[Picture], width: int, label_height: int = 0
 ) -> tuple[Layout, list[Fitted]]:
     """Drawings leave `label_height` clear at their foot."""
-    pictures = list(map(fetched, pictures))
     layout = lay_out(pictures, width + GUTTER)
     boxes = [
         Box(box.x, box.y, max(box.width - GUTTER, 1), max(box.height - GUTTER, 1))
@@ -107,7 +105,9 @@ def _covering(picture: Picture, size: tuple[int, int]) -> Image.Image:
     try:
         return decode(read_file(picture.path), wanted, None).image
     except PictureError as problem:
-        raise PictureError(f"Cannot read {picture.path}: {problem}.") from None
+        raise PictureError(
+            f"Cannot read {picture.path}: {problem}.", paths=[picture.path]
+        ) from None
 
 
 def _matted(

@@ -11,13 +11,15 @@ import numpy as np
 from limner.arrays import Ints
 from limner.library.collection import Collection
 from limner.library.entry import Entry
+from limner.notices import Notice
 from limner.pictures.signature import colour_moments
 from limner.words import parameters, sampling
-from limner.words.collage import MOST_OTHERS, Tile
 from limner.words.keywords import Keywords, keyword_stem, tags_and_title
+from limner.words.labels import is_printable
 from limner.words.paper import clustering
 from limner.words.paper.saliency import keyword_saliency, keyword_vectors
 from limner.words.query import Query
+from limner.words.tile import MOST_OTHERS, Tile
 
 
 def tagged(query: Query, collection: Collection) -> list[Entry]:
@@ -67,8 +69,11 @@ def representatives(
     def tile(row: int, cluster: Ints) -> Tile:
         salient = clustering.top_keywords(vectors[cluster], parameters.SHOWN_KEYWORDS)
         others = [entries[other].picture for other in cluster if other not in shown]
-        words = keywords.named(columns[salient]) or (query.word,)
-        return Tile(entries[row].picture, words, tuple(others[:MOST_OTHERS]))
+        picture = entries[row].picture
+        words = tuple(
+            w for w in keywords.named(columns[salient]) if is_printable(w, picture, query.language)
+        )
+        return Tile(picture, words or (query.word,), tuple(others[:MOST_OTHERS]))
 
     return [tile(row, cluster) for row, cluster in chosen]
 
@@ -86,9 +91,10 @@ def paper_tiles(
     """The tiles and notes. Without the correlation filter, this is Table 1's baseline."""
     candidates = tagged(query, collection)
     passed, related = correlated(candidates, query, collection, related)
-    notes = []
+    notes: list[str] = []
     if filtered and passed:
         candidates = passed
     elif filtered and candidates:
-        notes.append("These pictures share too few tags for the correlation filter to be used.")
+        fact = "These pictures share too few tags for the correlation filter to be used."
+        notes.append(Notice("too-few-tags", fact))
     return representatives(candidates, query, collection, related, n), notes
