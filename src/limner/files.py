@@ -15,12 +15,12 @@ def read_bytes(path: Path, limit: int, error: type[LimnerError] = LimnerError) -
     """Read a user's file of at most `limit` bytes."""
     try:
         if path.stat().st_size > limit:
-            raise error(f"{path} is larger than the limit of {limit // 2**20} MB.")
+            raise error(f"{path} is larger than the limit of {limit // 2**20} MB.", paths=[path])
         if not path.is_file():
-            raise error(f"{path} is not a file.")
+            raise error(f"{path} is not a file.", paths=[path])
         return path.read_bytes()
     except (OSError, ValueError) as problem:
-        raise error(f"Cannot read {path}: {reason(problem)}.") from problem
+        raise error(f"Cannot read {path}: {reason(problem)}.", paths=[path]) from problem
 
 
 def reason(problem: Exception) -> str:
@@ -49,7 +49,7 @@ def replacing(path: Path, *, overwrite: bool = False) -> Iterator[Path]:
             scratch.chmod(target.stat().st_mode)
         scratch.replace(target)
     except OSError as problem:
-        raise OutputError(f"Cannot write {path}: {reason(problem)}.") from problem
+        raise OutputError(f"Cannot write {path}: {reason(problem)}.", paths=[path]) from problem
     finally:
         with suppress(OSError):
             scratch.unlink()

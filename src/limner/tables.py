@@ -32,7 +32,7 @@ def numbered_rows(path: Path) -> list[tuple[int, list[str]]]:
         trimmed = ((number, list(map(str.strip, row))) for number, row in rows)
         return [(number, row) for number, row in trimmed if any(row)]
     except LimnerError as problem:
-        raise LimnerError(f"Cannot read {path}: {reason(problem)}.") from None
+        raise LimnerError(f"Cannot read {path}: {reason(problem)}.", paths=[path]) from None
 
 
 def _text_rows(text: str) -> list[tuple[int, list[str]]]:

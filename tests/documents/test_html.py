@@ -4,7 +4,6 @@ from limner.documents.model import Figure
 from limner.documents.page import body_html
 from limner.documents.reading import parse_document
 from limner.documents.writing import render
-from limner.errors import DocumentError
 
 FIRST, LAST = "The boats come in at dawn with their catch.", "They leave again at dusk."
 PROSE = f"<p>{FIRST}</p><p>{LAST}</p>"
@@ -92,9 +91,10 @@ def test_a_glossary_card_hangs_on_the_first_use_in_prose(entry):
     assert written.count(b'class="limner-term"') == 1
 
 
-def test_a_page_in_another_code_page_is_refused_not_misread():
-    with pytest.raises(DocumentError, match="encoded as windows-1251"):
-        parse_document("<meta charset=windows-1251><p>Прилив.</p>".encode("cp1251"), "a.html")
+@pytest.mark.parametrize("charset", ["windows-1251", "KOI8-R", "iso-8859-5", "ibm866"])
+def test_a_declared_charset_is_honoured(charset):
+    page = f"<meta charset={charset}><p>Я.</p>".encode(charset)
+    assert texts(parse_document(page, "a.html")) == ["Я."]
 
 
 def test_the_title_of_a_drawing_does_not_move_the_lead_picture(picture):

@@ -1,9 +1,11 @@
+import io
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from limner.documents.page import body_html
-from limner.documents.reading import parse_document, read_document
+from limner.documents.reading import Text, open_document, parse_document, read_document
 from limner.errors import DocumentError
 
 PIECES = [
@@ -57,3 +59,37 @@ def test_any_markup_has_each_place_once(name, pieces):
     body = body_html(document)
     places = range(len(document.paragraphs) + 1)
     assert [body.count(f'<div data-place="{n}"></div>') for n in places] == [1] * len(places)
+
+
+def test_a_document_from_bytes_a_text_or_an_open_file(document, tmp_path):
+    (path := tmp_path / document.name).write_bytes(document.data)
+    with path.open("rb") as file:
+        sources = [document, path, str(path), file, Text(document.data, path.suffix)]
+        if document.format != "docx":
+            sources.append(Text(document.data.decode(), path.suffix[1:].upper()))
+        if document.format != "text":
+            sources += [document.data, io.BytesIO(document.data)]
+        for source in sources:
+            opened = open_document(source)
+            assert (opened.format, opened.paragraphs) == (document.format, document.paragraphs)
+    assert open_document(io.StringIO("Snow 雪.")).data == "Snow 雪.".encode()
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("My secret plan is this.", "limner.Text"),
+        ("# Secret\n\nSee notes.md", "limner.Text"),
+        ("secret " * 9000, "limner.Text"),
+        (None, "not NoneType"),
+        (["secret"], "not list"),
+        (Text(3), "not int"),
+        (Text("Secret.", "pdf"), "format is one of"),
+        (Text("Secret.", "docx"), "bytes, not a string"),
+    ],
+    ids=range(8),
+)
+def test_a_wrong_source_is_named_but_never_echoed(source, message):
+    with pytest.raises(DocumentError, match=message) as refusal:
+        open_document(source)
+    assert "secret" not in str(refusal.value).lower()

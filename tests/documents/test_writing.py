@@ -156,3 +156,20 @@ def test_a_url_prefix_may_hold_a_template_tag(post, picture):
     written = again(post, [Figure(1, picture)], **options)
     assert b"]({{ site.baseurl }}/my%20images/picture-limner-" in written.data
     assert [found.limner_id for found in written.pictures] == [picture.id]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt", "a.html"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Café — it".encode() + b"\x92s \x03here\x81. " + "Thé à Zürich.".encode(),
+        # The last character has two codes, and Python would write the other one.
+        "猫が庭で眠っています".encode("cp932") + b"\x87\x90.",
+    ],
+)
+def test_odd_bytes_stay_as_they_are(name, words, everywhere):
+    paragraph = b"<p>%s</p>" % words if name == "a.html" else words
+    document = parse_document(paragraph + b"\n\n" + paragraph, name)
+    written = again(document, everywhere(document))
+    assert (written.data.count(paragraph), len(written.pictures)) == (2, 3)
+    assert prose(written) == prose(document)

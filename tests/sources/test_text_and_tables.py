@@ -12,7 +12,11 @@ from limner.text import decode
 
 @pytest.mark.parametrize(
     ("bom", "codec"),
-    [("", "utf_8"), ("", "cp1252"), *(("\ufeff", c) for c in ("utf_8", "utf_16_le", "utf_16_be"))],
+    [
+        ("", "utf-8"),
+        ("", "cp1252"),
+        *(("\ufeff", c) for c in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le")),
+    ],
 )
 def test_text_comes_back_with_its_codec(bom, codec):
     text = f"{bom}A “café” in Zürich\r\n"
@@ -29,12 +33,38 @@ def test_utf8_is_always_read_as_utf8(text):
 
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"]), st.binary(max_size=20))
-def test_any_bytes_round_trip_or_are_refused(bom, data):
+def test_any_bytes_become_clean_text_or_are_refused(bom, data):
     try:
-        text, codec = decode(bom + data)
+        text, _ = decode(bom + data)
     except LimnerError:
         return
-    assert text.encode(codec) == bom + data
+    assert text.encode().decode() == text
+
+
+@pytest.mark.parametrize(
+    ("codec", "words"),
+    [
+        ("cp1251", "Кошка"),
+        ("koi8_r", "Кошка спит в саду."),
+        ("gbk", "一只猫在花园里睡觉。"),
+        ("iso8859_2", "Żółty kot śpi."),
+        ("shift_jis", "猫が庭で眠る"),
+        ("mac_roman", "Grüne Tür"),
+        ("cp1252", "Straße"),
+        ("utf_16_le", "Café"),
+    ],
+)
+def test_other_code_pages_among_much_english(codec, words):
+    text = "The boats come in at dawn.\n" * 9000 + words
+    assert decode(text.encode(codec))[0] == text
+
+
+def test_a_stray_byte_or_control_character_spoils_nothing_else():
+    assert decode("Café — ".encode() + b"it\x92s \x03here")[0] == "Café — it’s \x03here"
+
+
+def test_a_charset_that_a_container_declares():
+    assert decode(b"\xef", declared="ISO-8859-5")[0] == "я"
 
 
 def test_binary_is_refused():

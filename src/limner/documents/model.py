@@ -47,9 +47,9 @@ class Anchors:
 @dataclass(frozen=True, slots=True)
 class Document:
     name: str
-    format: str  # "markdown", "html", "docx" or "text".
+    format: str  # A key of `formats.FORMATS`.
     data: bytes = field(repr=False)
-    path: Path | None = None  # None for an upload, which may not name files.
+    path: Path | None = None  # None for an upload or a `Text`, which may not name files.
     title: str = ""  # Empty if it has none.
     paragraphs: tuple[Paragraph, ...] = ()
     pictures: tuple[ExistingPicture, ...] = ()

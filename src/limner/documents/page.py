@@ -12,12 +12,13 @@ from tempfile import TemporaryDirectory
 import nh3
 
 from limner.documents import formats, limits, names, splicing
-from limner.documents.html_markup import escape, figure, stylesheet, with_glossary
-from limner.documents.html_tree import VOID, Element, parse, words
+from limner.documents.html.tree import VOID, Element, parse, words
+from limner.documents.html.writing import escape, figure_html, with_glossary
 from limner.documents.model import Document
 from limner.documents.outline import data_uri_bytes, tidy
-from limner.documents.plates import Gloss, Plate
+from limner.documents.prepared import PreparedEntry, PreparedFigure
 from limner.documents.reading import local_picture
+from limner.documents.styles import stylesheet
 from limner.errors import DocumentError, LimnerError
 from limner.files import reason
 from limner.parallel import in_threads
@@ -64,24 +65,30 @@ def body_html(document: Document) -> str:
     return _body(document.keeping_glossary())
 
 
-def whole_page(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> str:
-    figures: dict[int, str] = defaultdict(str)
-    for plate in plates:
-        figures[plate.place] += figure(plate)
-    body = _PLACE.sub(lambda place: figures[int(place[1])], _body(document))
+def whole_page(
+    document: Document, figures: Sequence[PreparedFigure], glossary: Sequence[PreparedEntry]
+) -> str:
+    by_place: dict[int, str] = defaultdict(str)
+    for figure in figures:
+        by_place[figure.place] += figure_html(figure)
+    body = _PLACE.sub(lambda place: by_place[int(place[1])], _body(document))
     style = stylesheet("page.css")
-    if not glosses and "limner-gloss" in body:  # The input was a page with a glossary.
+    if not glossary and "limner-gloss" in body:  # The input was a page with a glossary.
         style += stylesheet("glossary.css")
     title = escape(document.title or tidy(PurePath(document.name).stem))
     page = _PAGE.format(title=title, style=style, body=body)
-    return with_glossary(page, glosses) if glosses else page
+    return (
+        with_glossary(splicing.Source(page.encode(), page, "utf-8"), glossary).text
+        if glossary
+        else page
+    )
 
 
 def _body(document: Document) -> str:
     secret = f"limner{os.urandom(8).hex()}"  # So that no document can forge a marker.
     markers = [f"{secret}n{place}x" for place in range(len(document.paragraphs) + 1)]
     try:
-        body = _sanitised(formats.load(document.format).to_html(document, markers))
+        body = _sanitised(formats.FORMATS[document.format].handler.to_html(document, markers))
         body = _with_pictures_inlined(body, document)
     except DocumentError as problem:
         cause = reason(problem)

@@ -1,15 +1,18 @@
-"""From a file or an upload to a Document."""
+"""From a path, a text or an upload to a Document."""
 
 import os
-from pathlib import Path, PurePosixPath
+import re
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO
 from urllib.parse import unquote
 
 from limner.documents import formats, limits
+from limner.documents.formats import FORMATS, Format
 from limner.documents.model import Document, ExistingPicture
 from limner.errors import DocumentError, LimnerError
-from limner.files import read_bytes
+from limner.files import PathLike, read_bytes, reason
 
-_LARGEST = {"docx": limits.DOCX_BYTES, "html": limits.HTML_BYTES}
 _OTHER_KINDS = {b"{\\rtf": "RTF", b"%PDF-": "a PDF"}
 _PICTURE_SUFFIXES = {
     *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg"),
@@ -17,10 +20,84 @@ _PICTURE_SUFFIXES = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A document that is not a file. `format` is the ending that it would have, such as "html"."""
+
+    content: str | bytes = field(repr=False)
+    format: str = "md"
+
+
+DocumentSource = PathLike | Text | bytes | IO[str] | IO[bytes] | Document
+
+
+def open_document(source: DocumentSource) -> Document:
+    """Only a document that is given by its path may name other files."""
+    if isinstance(source, Document):
+        return source
+    if isinstance(source, Text):
+        return _from_text(source)
+    if isinstance(source, bytes | bytearray | memoryview):
+        return _from_text(Text(bytes(source), _suffix_by_content(source)))
+    if isinstance(source, str) and _is_prose(source):
+        raise DocumentError(
+            "That string names no document. To illustrate a text itself, pass limner.Text(text)."
+        )
+    if isinstance(source, str | os.PathLike):
+        return read_document(Path(os.fsdecode(source)))
+    if hasattr(source, "read"):
+        return _from_open_file(source)
+    raise DocumentError(
+        f"A document is a path, a limner.Text, bytes or an open file, not {type(source).__name__}."
+    )
+
+
+def _is_prose(name: str) -> bool:
+    if os.path.lexists(name):
+        return False
+    has_suffix = re.search(r"\w\.[A-Za-z]\w{1,7}\Z", name[-20:]) or formats.format_of(name)
+    return "\n" in name or len(name) > 1000 or not (has_suffix or re.fullmatch(r"[!-~]+", name))
+
+
+def _suffix_by_content(content: str | bytes) -> str:
+    data = content[:1000].encode(errors="replace") if isinstance(content, str) else content
+    known = (f for f in FORMATS.values() if f.signature and re.search(f.signature, data))
+    return next(known, FORMATS["markdown"]).suffixes[0]
+
+
+def _from_open_file(file: IO[str] | IO[bytes]) -> Document:
+    name = getattr(file, "name", "")
+    name = PurePath(name).name if isinstance(name, str | PurePath) else ""
+    format = formats.format_of(name)
+    try:
+        content = file.read((format.largest if format else limits.DOCX_BYTES) + 1)
+    except (OSError, ValueError) as problem:
+        raise DocumentError(f"Cannot read the open file: {reason(problem)}.") from problem
+    if format:
+        return _from_text(Text(content, format.name), name)
+    return _from_text(Text(content, _suffix_by_content(content)))
+
+
+def _from_text(text: Text, name: str = "") -> Document:
+    content, ending = text.content, str(text.format).lower().removeprefix(".")
+    suffix = FORMATS[ending].suffixes[0] if ending in FORMATS else f".{ending}"
+    if suffix not in formats.SUFFIXES:
+        raise DocumentError(f"A text's format is one of {formats.usual_suffixes()}.")
+    if isinstance(content, str):
+        if not formats.SUFFIXES[suffix].is_text:
+            raise DocumentError(f"A {suffix} document is bytes, not a string.")
+        # Python keeps the stray bytes of what it has read as lone surrogates.
+        content = re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", content)
+        content = content.encode(errors="surrogateescape")
+    if not isinstance(content, bytes | bytearray | memoryview):
+        raise DocumentError(f"A text is a string or bytes, not {type(content).__name__}.")
+    return parse_document(bytes(content), name or f"text{suffix}")
+
+
 def read_document(path: Path) -> Document:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        raise DocumentError(f"{path} is a folder. Name the documents in it.")
-    data = read_bytes(path, _largest(_format(str(path))), DocumentError)
+        raise DocumentError(f"{path} is a folder. Name the documents in it.", paths=[path])
+    data = read_bytes(path, _format(path).largest, DocumentError)
     return _parse(data, path.name, path)
 
 
@@ -42,7 +119,7 @@ def existing_picture_bytes(document: Document, existing: ExistingPicture) -> byt
 
 def local_picture(document: Document, source: str) -> Path | None:
     """The picture file that a relative link names, if there is one."""
-    if document.path is None or document.format == "docx":
+    if document.path is None or FORMATS[document.format].embeds_pictures:
         return None
     link = unquote(source.partition("#")[0].partition("?")[0]).replace("\\", "/")
     if link.startswith("/") or ":" in link.partition("/")[0]:
@@ -56,37 +133,36 @@ def local_picture(document: Document, source: str) -> Path | None:
         return None
 
 
-def _format(name: str) -> str:
-    if format := formats.format_of(name):
+def _format(name: Path | str) -> Format:
+    if format := formats.format_of(str(name)):
         return format
     raise DocumentError(
-        f"Cannot read {name}: unsupported type of document. Save it as .md, .html, .docx or .txt."
+        f"Cannot read {name}: unsupported type of document. Save it as {formats.usual_suffixes()}.",
+        paths=[name],
     )
-
-
-def _largest(format: str) -> int:
-    return _LARGEST.get(format, limits.TEXT_BYTES)
 
 
 def _parse(data: bytes, name: str, path: Path | None) -> Document:
     format = _format(name)
     try:
-        if len(data) > _largest(format):
-            raise DocumentError(f"it is over the limit of {_largest(format) // limits.MB} MB")
+        if len(data) > format.largest:
+            raise DocumentError(f"it is over the limit of {format.largest // limits.MB} MB")
         if not data or data.isspace():
             raise DocumentError("it is empty")
         if kind := _OTHER_KINDS.get(data[:5]):
             raise DocumentError(f"it is {kind} under another name. Save it as .docx or .txt")
-        found = formats.load(format).read(data, name)
+        found = format.handler.read(data, name)
     except LimnerError as problem:
         cause = str(problem).rstrip(".")
         raise DocumentError(
-            f"Cannot read {path or name}: {cause[:1].lower()}{cause[1:]}."
+            f"Cannot read {path or name}: {cause[:1].lower()}{cause[1:]}.", paths=[path]
         ) from problem
     if not found.paragraphs:
-        raise DocumentError(f"{path or name} has no paragraphs of prose to illustrate.")
+        raise DocumentError(
+            f"{path or name} has no paragraphs of prose to illustrate.", paths=[path]
+        )
     # The document's own pictures must still be found after a change of directory.
     path = path and path.absolute()
     return Document(
-        name, format, data, path, found.title, found.paragraphs, found.pictures, found.anchors
+        name, format.name, data, path, found.title, found.paragraphs, found.pictures, found.anchors
     )

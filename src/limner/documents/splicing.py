@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from limner.documents import limits
 from limner.documents.model import Document
+from limner.text import decode, read_as
 
 # Not str.splitlines(), which also breaks at characters that editors and Markdown do not.
 LINE_END = re.compile(r"\r\n|\r|\n")
@@ -13,6 +15,38 @@ BOM = "\ufeff"
 Edit = tuple[int, int, str]  # Replace text[start:stop].
 
 _LINE_FOLLOWS = re.compile(r"(?:\r\n|\r|\n)[ \t]*[^ \t\r\n]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A document's text, and the bytes that it came from."""
+
+    data: bytes
+    text: str
+    codec: str
+
+    @classmethod
+    def of(cls, data: bytes) -> "Source":
+        return cls(data, *decode(data))
+
+    def edited(self, edits: Iterable[Edit], errors: str = "xmlcharrefreplace") -> "Source":
+        """What is not edited is copied as bytes, since not every text encodes as it was stored."""
+        exact = self.data.decode(self.codec, "surrogateescape")
+        pieces, done, byte = [], 0, 0
+        for start, stop, new in sorted(edits, key=lambda edit: edit[:2]):
+            kept, dropped = (
+                len(piece.encode(self.codec, "surrogateescape"))
+                for piece in (exact[done:start], exact[max(done, start) : stop])
+            )
+            pieces += [self.data[byte : byte + kept], new.encode(self.codec, errors)]
+            done, byte = max(done, stop), byte + kept + dropped
+        data = b"".join([*pieces, self.data[byte:]])
+        return Source(data, read_as(data, self.codec), self.codec)
+
+
+def as_references(markup: str) -> str:
+    """In ASCII, which is right whatever code page the text is later read in."""
+    return markup.encode("ascii", "xmlcharrefreplace").decode()
 
 
 def split_lines(text: str) -> tuple[list[str], list[int]]:
@@ -52,13 +86,13 @@ def own_block(text: str, offset: int, block: str) -> str:
     return f"\n\n{block}\n" if line_follows(text, offset) else f"\n\n{block}"
 
 
-def insert_blocks(
+def block_edits(
     text: str,
     document: Document,
     blocks: Iterable[tuple[int, str]],
     appendix: Sequence[str] = (),
     spaced: Callable[[str, int, str], str] = own_block,
-) -> str:
+) -> list[Edit]:
     """Put each block at its place, and the appendix at the end or in place of the old one."""
     anchors, newline = document.anchors, newline_of(text)
     by_offset: dict[int, list[str]] = {}
@@ -70,4 +104,4 @@ def insert_blocks(
         edits.append((at, at, spaced(text, at, gap.join(here))))
     start, stop = anchors.old_glossary or (anchors.appendix, anchors.appendix)
     edits.append((start, stop, own_block(text, stop, "\n\n".join(appendix)) if appendix else ""))
-    return apply(text, [(start, stop, new.replace("\n", newline)) for start, stop, new in edits])
+    return [(start, stop, new.replace("\n", newline)) for start, stop, new in edits]

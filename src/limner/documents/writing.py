@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from limner.documents import formats, leftovers, linked, names
 from limner.documents.model import Document, Figure, GlossaryEntry
-from limner.documents.plates import gloss_of, plates_of
+from limner.documents.prepared import prepare_entry, prepare_figures
 from limner.errors import OutputError
 from limner.files import refuse_existing, replacing, write_bytes
 from limner.pictures.export import Export
@@ -40,27 +40,27 @@ def render(
                 f"{document.name} has no paragraph {figure.paragraph}: "
                 f"choose from 0 to {len(document.paragraphs)}."
             )
-    office = document.format == "docx" and not as_page
+    format = formats.FORMATS[document.format]
     folder = PurePath(names.pictures_folder(name) if assets is None else assets)
     files: dict[str, bytes] = {}
 
     def link(file_name: str, image: Export) -> str:
-        if as_page or office:
+        if as_page or format.embeds_pictures:
             return image.uri if as_page else file_name
         path = (folder / file_name).as_posix()
         files[path] = image.data
         if url_prefix is not None:
             return f"{_address(url_prefix)}/{file_name}"
-        return path if document.format == "text" else quote(os.fsencode(path))
+        return quote(os.fsencode(path)) if format.links_are_urls else path
 
-    plates = plates_of(figures, link)
-    glosses = [gloss_of(entry, link) for entry in glossary]
-    document = document if glosses else document.keeping_glossary()
+    prepared = prepare_figures(figures, link)
+    entries = [prepare_entry(entry, link) for entry in glossary]
+    document = document if entries else document.keeping_glossary()
     if as_page:
         from limner.documents.page import whole_page
 
-        return Rendered(whole_page(document, plates, glosses).encode(), files)
-    return Rendered(formats.load(document.format).write(document, plates, glosses), files)
+        return Rendered(whole_page(document, prepared, entries).encode(), files)
+    return Rendered(format.handler.write(document, prepared, entries), files)
 
 
 def _address(prefix: str) -> str:
@@ -72,11 +72,11 @@ def _address(prefix: str) -> str:
 def is_page(document: Document, name: str, *, page: bool = False) -> bool:
     """Whether `name` asks for the self-contained page. Refuses a name that cannot be written."""
     wanted = formats.format_of(name)
-    if wanted == "html":
+    if wanted is formats.FORMATS["html"]:
         return page or document.format != "html"
     if page:
         raise OutputError(f"Cannot write a page as {name}: its name must end in .html.")
-    if wanted != document.format:
+    if wanted is not formats.FORMATS[document.format]:
         choices = " or ".join(dict.fromkeys([PurePath(document.name).suffix.lower(), ".html"]))
         raise OutputError(
             f"Cannot write {document.name} as {name}: use a name ending in {choices}."

@@ -19,29 +19,17 @@ from docx.shared import Emu, Inches, Pt
 from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
-from limner.documents.docx_package import Xml, blaming_the_file, body_blocks, open_package
-from limner.documents.docx_reading import blocks_of, is_hidden, title_of
+from limner.documents.docx.package import Xml, blaming_the_file, body_blocks, open_package
 from limner.documents.model import Document
-from limner.documents.outline import GLOSSARY_HEADING, Outline, outline
+from limner.documents.outline import GLOSSARY_HEADING
 
 if TYPE_CHECKING:
-    from limner.documents.plates import Gloss, Plate
+    from limner.documents.prepared import PreparedEntry, PreparedFigure
     from limner.pictures.export import Export
 
 _TALLEST_FIGURE = Inches(3.8)
 _TALLEST_COLLAGE = Inches(2.2)
 _LOWEST_DPI = 96
-_STYLE_MAP = """
-p[style-name='Title'] => h1:fresh
-p[style-name='Subtitle'] => p.limner-subtitle:fresh
-p[style-name='Heading 1'] => h2:fresh
-p[style-name='Heading 2'] => h3:fresh
-p[style-name='Heading 3'] => h4:fresh
-p[style-name='Caption'] => p.limner-caption:fresh
-p[style-name='Quote'] => blockquote > p:fresh
-p[style-name='Intense Quote'] => blockquote > p:fresh
-p[style-name^='TOC'] => !
-"""
 
 Insertion = tuple[int, list[Paragraph]]
 
@@ -53,46 +41,24 @@ class _House(NamedTuple):
     alignment: WD_ALIGN_PARAGRAPH | None = WD_ALIGN_PARAGRAPH.CENTER
 
 
-def read(data: bytes, name: str) -> Outline:
-    with blaming_the_file():
-        package = open_package(data)
-        return outline(blocks_of(package), title_of(package))
-
-
-def write(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> bytes:
+def write(
+    document: Document, figures: Sequence[PreparedFigure], glossary: Sequence[PreparedEntry]
+) -> bytes:
     def insertions(package: Package) -> list[Insertion]:
         anchors, house = document.anchors, _house_of(package)
         new = [
-            (anchors.places[p.place], _figure(package, p, _TALLEST_FIGURE, house)) for p in plates
+            (anchors.places[p.place], _figure(package, p, _TALLEST_FIGURE, house)) for p in figures
         ]
-        if glosses:
+        if glossary:
             at = anchors.old_glossary[0] if anchors.old_glossary else anchors.appendix
-            new.append((at, _appendix(package, glosses, house)))
+            new.append((at, _appendix(package, glossary, house)))
         return new
 
     with blaming_the_file():
-        return _spliced(document, insertions)
+        return spliced(document, insertions)
 
 
-def to_html(document: Document, markers: Sequence[str]) -> str:
-    import mammoth
-
-    def insertions(package: Package) -> list[Insertion]:
-        for run in package.element.xpath("//w:r[w:rPr/w:vanish]"):  # mammoth would show these.
-            if is_hidden(run):
-                run.getparent().remove(run)
-        places = zip(document.anchors.places, markers, strict=True)
-        return [(at, [_paragraph(package, marker)]) for at, marker in places]
-
-    with blaming_the_file():
-        marked = io.BytesIO(_spliced(document, insertions))
-        result = mammoth.convert_to_html(
-            marked, style_map=_STYLE_MAP, include_embedded_style_map=False
-        )
-    return str(result.value)
-
-
-def _spliced(document: Document, insertions: Callable[[Package], list[Insertion]]) -> bytes:
+def spliced(document: Document, insertions: Callable[[Package], list[Insertion]]) -> bytes:
     package = open_package(document.data)
     body = package.element.body
     blocks = list(body_blocks(body))
@@ -120,7 +86,7 @@ def _remove(package: Package, blocks: list[Xml]) -> None:
         package.part.rels.pop(link, None)
 
 
-def _paragraph(package: Package, text: str = "") -> Paragraph:
+def new_paragraph(package: Package, text: str = "") -> Paragraph:
     """Not yet in the body: appending there takes time in proportion to its length."""
     paragraph = Paragraph(OxmlElement("w:p"), package)
     if text:
@@ -168,32 +134,34 @@ def _embed(package: Package, image: Export) -> str:
     return package.part.relate_to(part, RELATIONSHIP_TYPE.IMAGE)
 
 
-def _figure(package: Package, plate: Plate, tallest: int, house: _House) -> list[Paragraph]:
-    image = plate.image
+def _figure(
+    package: Package, figure: PreparedFigure, tallest: int, house: _House
+) -> list[Paragraph]:
+    image = figure.image
     scale = min(
         _column_width(package) / image.width, tallest / image.height, Inches(1) / _LOWEST_DPI
     )
-    picture = _paragraph(package)
+    picture = new_paragraph(package)
     width, height = (Emu(round(side * scale)) for side in (image.width, image.height))
-    drawing = CT_Inline.new_pic_inline(0, _embed(package, image), plate.source, width, height)
-    drawing.docPr.set("name", plate.source)
-    drawing.docPr.set("descr", plate.alt)
+    drawing = CT_Inline.new_pic_inline(0, _embed(package, image), figure.source, width, height)
+    drawing.docPr.set("name", figure.source)
+    drawing.docPr.set("descr", figure.alt)
     picture.add_run()._r.add_drawing(drawing)
     layout = picture.paragraph_format
     layout.space_before, layout.space_after = Pt(10), Pt(4)
     layout.line_spacing = 1.0  # An exact spacing would crop the picture to one line.
-    layout.keep_with_next = bool(plate.legend)
-    paragraphs = [picture, _caption(package, plate, house)] if plate.legend else [picture]
+    layout.keep_with_next = bool(figure.legend)
+    paragraphs = [picture, _caption(package, figure, house)] if figure.legend else [picture]
     for paragraph in paragraphs:
         paragraph.paragraph_format.alignment = house.alignment
         paragraph.paragraph_format.first_line_indent = Emu(0)
     return paragraphs
 
 
-def _caption(package: Package, plate: Plate, house: _House) -> Paragraph:
-    caption = _paragraph(package)
+def _caption(package: Package, figure: PreparedFigure, house: _House) -> Paragraph:
+    caption = new_paragraph(package)
     caption.style = house.style or _style(package, "Caption", 9, bold=False)
-    for text, url in plate.legend:
+    for text, url in figure.legend:
         run = caption.add_run(text)
         if url:
             link = package.part.relate_to(url, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
@@ -204,14 +172,16 @@ def _caption(package: Package, plate: Plate, house: _House) -> Paragraph:
     return caption
 
 
-def _appendix(package: Package, glosses: Sequence[Gloss], house: _House) -> list[Paragraph]:
-    heading = _paragraph(package, GLOSSARY_HEADING)
+def _appendix(
+    package: Package, glossary: Sequence[PreparedEntry], house: _House
+) -> list[Paragraph]:
+    heading = new_paragraph(package, GLOSSARY_HEADING)
     heading.style = _style(package, "Heading 1", 16, bold=True)
     paragraphs = [heading]
-    for gloss in glosses:
-        entry = _paragraph(package)
-        entry.add_run(gloss.word).bold = True
-        entry.add_run(f": {gloss.definition}" if gloss.definition else "")
-        entry.paragraph_format.keep_with_next = True
-        paragraphs += [entry, *_figure(package, gloss.plate, _TALLEST_COLLAGE, house)]
+    for entry in glossary:
+        definition = new_paragraph(package)
+        definition.add_run(entry.word).bold = True
+        definition.add_run(f": {entry.definition}" if entry.definition else "")
+        definition.paragraph_format.keep_with_next = True
+        paragraphs += [definition, *_figure(package, entry.figure, _TALLEST_COLLAGE, house)]
     return paragraphs

@@ -16,22 +16,22 @@ from limner.pictures.credit import credit
 from limner.pictures.export import Export, export, export_name
 from limner.pictures.record import Picture
 
-Phrase = tuple[str, str]  # Text, and the address that it links to or "".
+LinkedText = tuple[str, str]  # Text, and the address that it links to or "".
 Linker = Callable[[str, Export], str]  # From a file's name and content to how it is referred to.
 
 
 @dataclass(frozen=True, slots=True)
-class Plate:
+class PreparedFigure:
     place: int
     id: str
     image: Export
     source: str
     alt: str
     caption: str
-    credit: tuple[Phrase, ...]
+    credit: tuple[LinkedText, ...]
 
     @property
-    def legend(self) -> tuple[Phrase, ...]:
+    def legend(self) -> tuple[LinkedText, ...]:
         """The caption and the credit as one line."""
         if not self.caption or not self.credit:
             return ((self.caption, ""),) if self.caption else self.credit
@@ -40,42 +40,44 @@ class Plate:
 
 
 @dataclass(frozen=True, slots=True)
-class Gloss:
+class PreparedEntry:
     word: str
     forms: tuple[str, ...]
     definition: str
-    plate: Plate
+    figure: PreparedFigure
 
 
-def plates_of(figures: Sequence[Figure], link: Linker) -> list[Plate]:
+def prepare_figures(figures: Sequence[Figure], link: Linker) -> list[PreparedFigure]:
     images = in_threads(export, [figure.picture for figure in figures])
-    return [_plate(figure, image, link) for figure, image in zip(figures, images, strict=True)]
+    return [_prepare(figure, image, link) for figure, image in zip(figures, images, strict=True)]
 
 
-def _plate(figure: Figure, image: Export, link: Linker) -> Plate:
+def _prepare(figure: Figure, image: Export, link: Linker) -> PreparedFigure:
     picture, caption = figure.picture, tidy(figure.caption)
     alt = tidy(figure.alt) or caption
     # The id becomes part of a file's name, and a plan is a file that anyone can edit.
     picture_id = picture.id if names.is_id(picture.id) else _digest(image)
     name = export_name(replace(picture, id=picture_id, caption=caption), image.suffix)
     phrases = _phrases([(span.text, span.url) for span in credit(picture)])
-    return Plate(figure.paragraph, picture_id, image, link(name, image), alt, caption, phrases)
+    return PreparedFigure(
+        figure.paragraph, picture_id, image, link(name, image), alt, caption, phrases
+    )
 
 
-def gloss_of(entry: GlossaryEntry, link: Linker) -> Gloss:
+def prepare_entry(entry: GlossaryEntry, link: Linker) -> PreparedEntry:
     word, image, digest = tidy(entry.word), entry.image, _digest(entry.image)
     name = names.GLOSSARY_PREFIX + export_name(Picture(digest, caption=word), image.suffix)
     source = link(name, image)
     phrases = _phrases([(entry.credit, "")])
-    plate = Plate(0, digest, image, source, f"Pictures of {word}", "", phrases)
-    return Gloss(word, entry.forms, tidy(entry.definition), plate)
+    figure = PreparedFigure(0, digest, image, source, f"Pictures of {word}", "", phrases)
+    return PreparedEntry(word, entry.forms, tidy(entry.definition), figure)
 
 
 def _digest(image: Export) -> str:
     return blake2b(image.data, digest_size=8).hexdigest()
 
 
-def _phrases(spans: list[Phrase]) -> tuple[Phrase, ...]:
+def _phrases(spans: list[LinkedText]) -> tuple[LinkedText, ...]:
     """Clean text that keeps the spaces between its spans, and links only to the web."""
     phrases = []
     for index, (text, url) in enumerate(spans):

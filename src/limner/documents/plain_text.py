@@ -22,7 +22,7 @@ from limner.documents.outline import (
 from limner.text import decode
 
 if TYPE_CHECKING:
-    from limner.documents.plates import Gloss, Plate
+    from limner.documents.prepared import PreparedEntry, PreparedFigure
 
 _NOTE = re.compile(r"\[Picture: (.*?) ?<([^<>]+)>\]\s*")
 _ILLUSTRATION = re.compile(r"\[Illustration:?(.*)\]", re.DOTALL)  # Project Gutenberg's mark.
@@ -109,12 +109,14 @@ def _block(lines: list[str], line: int, end: int) -> Block:
     return Block("prose", end, text, line)
 
 
-def write(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> bytes:
-    text, codec = decode(document.data)
-    notes = [(plate.place, _note(plate)) for plate in plates]
-    appendix = [GLOSSARY_HEADING, *map(_entry, glosses)] if glosses else []
-    spliced = splicing.insert_blocks(text, document, notes, appendix, _spaced)
-    return spliced.encode(codec, "backslashreplace")
+def write(
+    document: Document, figures: Sequence[PreparedFigure], glossary: Sequence[PreparedEntry]
+) -> bytes:
+    source = splicing.Source.of(document.data)
+    notes = [(figure.place, _note(figure)) for figure in figures]
+    appendix = [GLOSSARY_HEADING, *map(_entry, glossary)] if glossary else []
+    edits = splicing.block_edits(source.text, document, notes, appendix, _spaced)
+    return source.edited(edits, "backslashreplace").data
 
 
 def _spaced(text: str, offset: int, note: str) -> str:
@@ -124,13 +126,13 @@ def _spaced(text: str, offset: int, note: str) -> str:
     return f"\n{note}" if splicing.line_follows(text, offset) else f"\n\n{note}"
 
 
-def _note(plate: Plate) -> str:
-    legend = "".join(f"{text} ({url})" if url else text for text, url in plate.legend)
-    return f"[Picture: {tidy(f'{legend or plate.alt} <{plate.source}>')}]"
+def _note(figure: PreparedFigure) -> str:
+    legend = "".join(f"{text} ({url})" if url else text for text, url in figure.legend)
+    return f"[Picture: {tidy(f'{legend or figure.alt} <{figure.source}>')}]"
 
 
-def _entry(gloss: Gloss) -> str:
-    return f"{gloss.word}: {gloss.definition}".rstrip() + f"\n\n{_note(gloss.plate)}"
+def _entry(entry: PreparedEntry) -> str:
+    return f"{entry.word}: {entry.definition}".rstrip() + f"\n\n{_note(entry.figure)}"
 
 
 def to_html(document: Document, markers: Sequence[str]) -> str:

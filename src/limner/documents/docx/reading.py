@@ -12,9 +12,15 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
 from limner.documents import names
-from limner.documents.docx_package import Xml, body_blocks, is_generated
+from limner.documents.docx.package import (
+    Xml,
+    blaming_the_file,
+    body_blocks,
+    is_generated,
+    open_package,
+)
 from limner.documents.model import ExistingPicture
-from limner.documents.outline import ICON_PIXELS, Block, Kind, prose_kind, tidy
+from limner.documents.outline import ICON_PIXELS, Block, Kind, Outline, outline, prose_kind, tidy
 
 _EMU_PER_PIXEL = 9525
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -38,6 +44,12 @@ class _Style:
     name: str = ""
     kind: Kind = "prose"
     listed: bool = False
+
+
+def read(data: bytes, name: str) -> Outline:
+    with blaming_the_file():
+        package = open_package(data)
+        return outline(blocks_of(package), title_of(package))
 
 
 def blocks_of(package: Package) -> list[Block]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from limner.documents import names
-from limner.documents.html_tree import BLOCKS, Element, Text, words
+from limner.documents.html.tree import BLOCKS, Element, Text, words
 from limner.documents.model import ExistingPicture
 from limner.documents.outline import ICON_PIXELS, linked_picture, tidy, tidy_lines
 

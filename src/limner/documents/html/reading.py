@@ -1,15 +1,15 @@
-"""Web pages and fragments of HTML."""
+"""The blocks of a web page, or of a fragment of HTML."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from limner.documents import splicing
-from limner.documents.html_body import (
+from limner.documents.html.article import (
     article_of,
     is_furniture,
     is_italic,
@@ -17,26 +17,21 @@ from limner.documents.html_body import (
     pictures_in,
     text_of,
 )
-from limner.documents.html_markup import figure, with_glossary
-from limner.documents.html_tree import BLOCKS, HEADINGS, Element, Text, parse, words
-from limner.documents.model import Document
+from limner.documents.html.tree import BLOCKS, HEADINGS, Element, Text, parse, words
 from limner.documents.outline import Block, Outline, outline, prose_kind, tidy
-from limner.errors import DocumentError
 from limner.text import decode
 
 if TYPE_CHECKING:
-    from limner.documents.plates import Gloss, Plate
+    pass
 
 _PROSE = words("p ul ol dl blockquote")
 _NOT_PROSE = words("address aside details fieldset figure hr menu pre table")
 _FRONT_MATTER = re.compile(r"(?s)\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n.*?\n\1[ \t]*(?=\r?\n))?")
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]{1,30})""", re.IGNORECASE)
-_WESTERN = re.compile(r"utf.*|.*1252|.*8859-15?|latin-?1|.*ascii", re.IGNORECASE)
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 
 
 @dataclass(frozen=True)
-class _Page:
+class Page:
     text: str
     root: Element
     article: Element
@@ -44,7 +39,7 @@ class _Page:
     start: int  # Of the article's content, past any front matter.
 
     @classmethod
-    def of(cls, text: str) -> _Page:
+    def of(cls, text: str) -> Page:
         matter = _FRONT_MATTER.match(text)
         start = matter.end() if matter else 0
         root = parse(" " * start + text[start:])
@@ -57,10 +52,7 @@ class _Page:
 
 
 def read(data: bytes, name: str) -> Outline:
-    text, codec = decode(data)
-    page = _Page.of(text)
-    if codec == "cp1252" and not text.isascii():
-        _refuse_other_code_page(page)
+    page = Page.of(decode(data)[0])
     blocks = list(_blocks(page, page.article))
     if [block.kind for block in blocks[:2]] == ["title", "title"]:
         blocks[0].kind = "matter"  # The site's name, above the article's.
@@ -71,27 +63,19 @@ def read(data: bytes, name: str) -> Outline:
     return outline([Block("matter", start), *blocks], _outer_title(page))
 
 
-def _refuse_other_code_page(page: _Page) -> None:
-    """Nearly any bytes pass for Windows-1252, and would be read as nonsense."""
-    for meta in page.root.find("meta"):
-        declared = _CHARSET.search(page.text, meta.start, meta.end)
-        if declared and not _WESTERN.fullmatch(declared[1]):
-            raise DocumentError(f"It is encoded as {declared[1]}. Save it as UTF-8.")
-
-
 def _is_shown(node: Element | Text) -> bool:
     if isinstance(node, Text):
         return bool(node.text.strip())
     return node.tag not in ("", "html", "meta", "link", "base")
 
 
-def _outer_title(page: _Page) -> str:
+def _outer_title(page: Page) -> str:
     above = [heading for heading in page.root.find("h1") if heading.end <= page.start]
     title = above[-1] if above else next(page.root.find("title"), None)
     return text_of(title) if title else ""
 
 
-def _blocks(page: _Page, parent: Element) -> Iterator[Block]:
+def _blocks(page: Page, parent: Element) -> Iterator[Block]:
     loose: list[Element | Text] = []  # Text that stands in no paragraph ends at <br><br>.
     after_break = False
     for child in parent.children:
@@ -114,7 +98,7 @@ def _blocks(page: _Page, parent: Element) -> Iterator[Block]:
     yield from _loose_block(page, loose)
 
 
-def _loose_block(page: _Page, nodes: list[Element | Text]) -> Iterator[Block]:
+def _loose_block(page: Page, nodes: list[Element | Text]) -> Iterator[Block]:
     shown = [n for n in nodes if _is_shown(n) and not (isinstance(n, Element) and n.tag == "br")]
     if shown:
         start, end = shown[0].start, shown[-1].end
@@ -127,7 +111,7 @@ def _loose_block(page: _Page, nodes: list[Element | Text]) -> Iterator[Block]:
         yield from _element_blocks(page, paragraph)
 
 
-def _element_blocks(page: _Page, element: Element) -> Iterator[Block]:
+def _element_blocks(page: Page, element: Element) -> Iterator[Block]:
     tag, end = element.tag, element.end
     while end > element.start and page.text[end - 1].isspace():  # It was never closed.
         end -= 1
@@ -159,7 +143,7 @@ def _is_caption(element: Element) -> bool:
     return element.tag == "figcaption" or "caption" in element.attrs.get("class", "").lower()
 
 
-def _paragraph(page: _Page, element: Element, end: int) -> Block:
+def _paragraph(page: Page, element: Element, end: int) -> Block:
     text, pictures = text_of(element), pictures_in(element)
     # Links alone are navigation, and template tags alone are code.
     kind = prose_kind(_TEMPLATE_TAG.sub("", text) if element.size else "", pictures)
@@ -167,45 +151,3 @@ def _paragraph(page: _Page, element: Element, end: int) -> Block:
         kind = "caption"
     line = bisect_right(page.line_starts, element.start)
     return Block(kind, end, text, line, is_italic(element), pictures)
-
-
-def write(document: Document, plates: Sequence[Plate], glosses: Sequence[Gloss]) -> bytes:
-    text, codec = decode(document.data)
-    # Character references are right whatever encoding the page declares.
-    is_plain = text.isascii() or not codec.lower().startswith("utf")
-    encoding = "ascii" if is_plain else "utf-8"
-
-    def encodable(markup: str) -> str:
-        return markup.encode(encoding, "xmlcharrefreplace").decode(encoding)
-
-    newline, places = splicing.newline_of(text), document.anchors.places
-    spliced = splicing.apply(
-        text,
-        [(places[p.place], places[p.place], newline + encodable(figure(p))) for p in plates],
-    )
-    if glosses:
-        spliced = with_glossary(spliced, glosses, encodable)
-    return spliced.encode(codec)
-
-
-def to_html(document: Document, markers: Sequence[str]) -> str:
-    page = _Page.of(decode(document.data)[0])
-    edits = [
-        (place, place, f"<p>{marker}</p>")
-        for place, marker in zip(document.anchors.places, markers, strict=True)
-    ]
-    edits += [(0, page.start, ""), (page.article.content_end, len(page.text), "")]
-
-    def drop(element: Element) -> bool:
-        skipped = page.skips(element) and "limner-gloss" not in element.classes
-        if skipped:
-            edits.append((element.start, element.end, ""))
-        return skipped
-
-    for node in page.article.walk(drop):
-        if isinstance(node, Element) and node.tag == "img" and "data-src" in node.attrs:
-            lazy = page.text[node.start : node.end]
-            edits.append(
-                (node.start, node.end, lazy.replace("src=", "x=").replace("data-x", "src"))
-            )
-    return splicing.apply(page.text, edits)

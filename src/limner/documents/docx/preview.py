@@ -1,0 +1,47 @@
+"""A Word document as HTML, for the page and the desk."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from docx.document import Document as Package
+
+from limner.documents.docx.package import blaming_the_file
+from limner.documents.docx.reading import is_hidden
+from limner.documents.docx.writing import Insertion, new_paragraph, spliced
+from limner.documents.model import Document
+
+if TYPE_CHECKING:
+    pass
+
+_STYLE_MAP = """
+p[style-name='Title'] => h1:fresh
+p[style-name='Subtitle'] => p.limner-subtitle:fresh
+p[style-name='Heading 1'] => h2:fresh
+p[style-name='Heading 2'] => h3:fresh
+p[style-name='Heading 3'] => h4:fresh
+p[style-name='Caption'] => p.limner-caption:fresh
+p[style-name='Quote'] => blockquote > p:fresh
+p[style-name='Intense Quote'] => blockquote > p:fresh
+p[style-name^='TOC'] => !
+"""
+
+
+def to_html(document: Document, markers: Sequence[str]) -> str:
+    import mammoth
+
+    def insertions(package: Package) -> list[Insertion]:
+        for run in package.element.xpath("//w:r[w:rPr/w:vanish]"):  # mammoth would show these.
+            if is_hidden(run):
+                run.getparent().remove(run)
+        places = zip(document.anchors.places, markers, strict=True)
+        return [(at, [new_paragraph(package, marker)]) for at, marker in places]
+
+    with blaming_the_file():
+        marked = io.BytesIO(spliced(document, insertions))
+        result = mammoth.convert_to_html(
+            marked, style_map=_STYLE_MAP, include_embedded_style_map=False
+        )
+    return str(result.value)

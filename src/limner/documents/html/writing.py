@@ -1,0 +1,125 @@
+"""The HTML that Limner writes: figures, and glossary cards that need no script."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from limner.documents import splicing
+from limner.documents.html.article import article_of, is_aside_from_prose, is_furniture
+from limner.documents.html.tree import HEADINGS, Element, Text, parse
+from limner.documents.model import Document
+from limner.documents.styles import stylesheet
+
+if TYPE_CHECKING:
+    from limner.documents.prepared import LinkedText, PreparedEntry, PreparedFigure
+
+_NOT_GLOSSED = HEADINGS | {"code", "kbd", "figcaption", "header", "aside", "summary"}
+
+
+def write(
+    document: Document, figures: Sequence[PreparedFigure], glossary: Sequence[PreparedEntry]
+) -> bytes:
+    source, places = splicing.Source.of(document.data), document.anchors.places
+    # Character references are right whatever encoding the page declares.
+    is_plain = source.text.isascii() or not source.codec.startswith("utf")
+    encodable = splicing.as_references if is_plain else str
+    newline = splicing.newline_of(source.text)
+    source = source.edited(
+        (places[f.place], places[f.place], newline + encodable(figure_html(f))) for f in figures
+    )
+    return (with_glossary(source, glossary, encodable) if glossary else source).data
+
+
+def escape(text: str) -> str:
+    """Braces too, since a page may pass through Liquid or Hugo."""
+    return html.escape(text).replace("{", "&#123;")
+
+
+def figure_html(figure: PreparedFigure) -> str:
+    parts = [escape(figure.caption)] if figure.caption else []
+    if figure.credit:
+        parts.append(f'<small class="limner-credit">{_linked(figure.credit)}</small>')
+    caption = f"<figcaption>{' '.join(parts)}</figcaption>" if parts else ""
+    return f'<figure class="limner-figure">{_image(figure)}{caption}</figure>'
+
+
+def _image(figure: PreparedFigure) -> str:
+    return (
+        f'<img data-limner="{escape(figure.id)}" alt="{escape(figure.alt)}"'
+        f' width="{figure.image.width}" height="{figure.image.height}"'
+        f' style="max-width: 100%; height: auto" src="{html.escape(figure.source)}" />'
+    )
+
+
+def _linked(phrases: Sequence[LinkedText]) -> str:
+    return "".join(
+        f'<a href="{escape(url)}">{escape(text)}</a>' if url else escape(text)
+        for text, url in phrases
+    )
+
+
+def _card(entry: PreparedEntry) -> str:
+    return (
+        f'<span class="limner-gloss" role="note">{_image(entry.figure)}'
+        f"<span><b>{escape(entry.word)}</b> {escape(entry.definition)}</span>"
+        f"<small>{_linked(entry.figure.credit)}</small></span>"
+    )
+
+
+def with_glossary(
+    source: splicing.Source,
+    glossary: Sequence[PreparedEntry],
+    encodable: Callable[[str], str] = str,
+) -> splicing.Source:
+    """Hang each card on its word's first use, in place of any cards that are there."""
+    source = source.edited(_removing_glossary(source.text))
+    root = parse(source.text)
+    article = article_of(root)
+    by_form = {
+        form.lower(): entry for entry in glossary for form in (*entry.forms, entry.word) if form
+    }
+    longest_first = sorted(by_form, key=len, reverse=True)
+    any_form = "|".join(r"\s+".join(map(re.escape, form.split())) for form in longest_first)
+    pattern = re.compile(rf"(?<![\w&#])(?:{any_form})(?!\w)", re.IGNORECASE)
+    placed: set[str] = set()
+    edits: list[splicing.Edit] = []
+    for text in _prose(article):
+        for found in pattern.finditer(source.text, text.start, text.end):
+            entry = by_form.get(" ".join(found[0].lower().split()))
+            if entry and entry.word not in placed:
+                placed.add(entry.word)
+                start, end = found.span()
+                edits.append((start, start, '<span class="limner-term" tabindex="0">'))
+                edits.append((end, end, f"{encodable(_card(entry))}</span>"))
+    head = next(root.find("head"), None)
+    at = head.content_end if head else article.content_end
+    rules = " ".join(stylesheet("glossary.css").split())
+    return source.edited([*edits, (at, at, f'<style data-limner="">{rules}</style>')])
+
+
+def _prose(article: Element) -> Iterator[Text]:
+    """The article's text, with that of links last: a tap on a link leaves the page."""
+
+    def skip(element: Element) -> bool:
+        return (
+            element.tag in _NOT_GLOSSED
+            or is_aside_from_prose(element)
+            or is_furniture(element, article.size)
+        )
+
+    for walk in (article.walk(lambda e: e.tag == "a" or skip(e)), article.walk(skip)):
+        yield from (node for node in walk if isinstance(node, Text))
+
+
+def _removing_glossary(source: str) -> list[splicing.Edit]:
+    edits: list[splicing.Edit] = []
+    for element in parse(source).find("span", "style") if "limner" in source else ():
+        if "limner-term" in element.classes:
+            edits.append((element.start, element.content_start, ""))
+            edits.append((element.content_end, element.end, ""))
+        elif "limner-gloss" in element.classes or "data-limner" in element.attrs:
+            edits.append((element.start, element.end, ""))
+    return edits
