@@ -49,3 +49,10 @@ def test_an_untitled_picture_still_gives_its_source():
 def test_only_web_addresses_become_links():
     picture = Picture(title="A", creator="B", page_url="javascript:x()", creator_url="file:///b")
     assert not any(span.url for span in credit(picture))
+
+
+def test_print_spells_out_each_address_once():
+    picture = Picture(title="Harbour", creator="NASA", page_url="https://example.org/1", licence=BY)
+    expected = f"“Harbour” by NASA, CC BY 2.0 (https://example.org/1, {BY.url})"
+    assert credit_text(picture, addresses=True) == expected
+    assert credit_text(Picture(rights=BY.url, licence=BY), addresses=True).count(BY.url) == 1

@@ -9,6 +9,7 @@ from limner.pictures.wording import shorten, title_for
 
 SERVICES = {"openverse": "Openverse", "commons": "Wikimedia Commons", "flickr": "Flickr"}
 
+_SERVICE_NAMES = {"commons": "Wikimedia Commons"}  # Any other is its key with a capital.
 _TERMS_LENGTH = 200  # Some agencies embed pages of terms.
 _LABEL = re.compile(r"^(?:(?:photo|image|picture) )?(?:credits?|attribution)\s*:\s*", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\x00-\x1f]+", re.IGNORECASE)
@@ -53,23 +54,27 @@ def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
         add(", ", "source", page)
     if licence.name:
         said = _text(spans)
-        if not _says(said, licence.name) and licence_in(said).name != licence.name:
+        named = all(_says(said, part) for part in licence.name.split("; "))
+        if not named and licence_in(said).name != licence.name:
             add(", ", shorten(licence.name, _TERMS_LENGTH), licence.url)
         elif url := web_link(licence.url):
             spans = _with_link(spans, licence.name, url)
-    if picture.service in SERVICES:
-        add(", ", f"via {SERVICES[picture.service]}")
+    if service := picture.service:
+        add(", ", f"via {_SERVICE_NAMES.get(service, service.capitalize())}")
     if cropped:
         add(", ", "cropped")
     return spans
 
 
-def credit_text(picture: Picture, *, cropped: bool = False) -> str:
-    """The credit where there can be no links; the source's address is spelled out."""
+def credit_text(picture: Picture, *, cropped: bool = False, addresses: bool = False) -> str:
+    """The credit as plain text.
+
+    Whatever is published without links needs `addresses`, which spells out those of the source and
+    the licence, as open licences ask. An online picture always has them.
+    """
     spans = credit(picture, cropped=cropped)
     text = _text([Span(s.url) if s.url and s.text == "source" else s for s in spans])
-    # An open licence asks for both addresses, and nobody else knows where this picture is from.
-    links = (picture.page_url, picture.licence.url) if picture.service else ()
+    links = (picture.page_url, picture.licence.url) if addresses or picture.service else ()
     missing = [url for url in dict.fromkeys(map(web_link, links)) if url not in text]
     return f"{text} ({', '.join(missing)})" if missing else text
 
@@ -97,7 +102,9 @@ def _repeats(picture: Picture, said: str) -> bool:
 
 def _with_link(spans: list[Span], name: str, url: str) -> list[Span]:
     """Link a licence where the credit already names it, or else add a link."""
-    pattern = re.compile(r"\W?".join(re.findall(r"\w+", name)) + r"\b", re.IGNORECASE)
+    pattern = re.compile(
+        r"\W?".join(re.findall(r"\w+", name[:_TERMS_LENGTH])) + r"\b", re.IGNORECASE
+    )
     for index, span in enumerate(spans):
         if not span.url and (match := pattern.search(span.text)):
             before, after = span.text[: match.start()], span.text[match.end() :]

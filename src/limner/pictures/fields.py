@@ -3,9 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import replace
 
-from limner.pictures.licences import UNKNOWN, Licence, licence_in, parse_licence
+from limner.pictures.licences import UNKNOWN, licence_in, stated_licence
 from limner.pictures.record import Picture
 from limner.pictures.wording import is_file_name
 
@@ -52,6 +51,7 @@ def merge(layers: Iterable[Fields]) -> Picture:
     """Each field is taken from the first layer that has it."""
     found: Fields = {}
     tags: dict[str, str] = {}
+    notices: dict[str, None] = {}
     licence = UNKNOWN
     for layer in layers:
         for name, value in layer.items():
@@ -61,7 +61,10 @@ def merge(layers: Iterable[Fields]) -> Picture:
             for tag in filter(None, map(tidy, layer.get("tags", "").split("\n"))):
                 tags.setdefault(tag.casefold(), tag)
         if licence == UNKNOWN:
-            licence = _licence(layer)
+            # A name and an address belong together. A notice is read with those that outrank it.
+            notices |= dict.fromkeys(tidy(layer.get(name, "")) for name in ("rights", "credit"))
+            licence = stated_licence(*(tidy(layer.get(n, "")) for n in ("licence", "licence_url")))
+            licence = licence if licence.name else licence_in("; ".join(filter(None, notices)))
     return Picture(
         caption=found.get("caption") or found.get("headline", ""),
         alt=found.get("alt", ""),
@@ -76,19 +79,6 @@ def merge(layers: Iterable[Fields]) -> Picture:
         group=found.get("group", ""),
         taken=found.get("taken", ""),
     )
-
-
-def _licence(layer: Fields) -> Licence:
-    """A name and an address belong together, so both come from one layer."""
-    name, url = tidy(layer.get("licence", "")), tidy(layer.get("licence_url", ""))
-    stated, linked = parse_licence(name), licence_in(url)
-    if stated.name and linked.name:
-        return licence_in(f"{name} ({url})")
-    if stated.name:
-        return replace(stated, url=stated.url or url)
-    if linked.name:
-        return linked
-    return licence_in(tidy(f"{layer.get('rights', '')} {layer.get('credit', '')}"))
 
 
 def iso_date(text: str) -> str:
