@@ -119,5 +119,3 @@ def test_a_collage_of_format_1_loads():
     collage = Collage.from_dict(stored)
     assert [tile.keywords[0] for tile in collage.tiles] == ["songbird", "swan"]
     assert collage.sense.number == 1
-    assert not collage.unfiltered
-    assert Collage.from_dict(replace(collage, unfiltered=True).to_dict()).unfiltered

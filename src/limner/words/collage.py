@@ -40,7 +40,6 @@ class Collage:
     phrases: list[str] = field(default_factory=list)  # All that was sent to online services.
     notices: list[str] = field(default_factory=list)  # What those services require to be shown.
     format: int = FORMAT
-    unfiltered: bool = False  # Whether online pictures that are swapped in go unscreened.
 
     def __post_init__(self) -> None:
         if len(self.tiles) > MOST_TILES:
@@ -57,7 +56,7 @@ class Collage:
 
     def fetch_pictures(self) -> list[Picture]:
         """Each tile's picture, with its file. One that was swapped in may still be online."""
-        return [fetched(tile.picture, unfiltered=self.unfiltered) for tile in self.tiles]
+        return [fetched(tile.picture) for tile in self.tiles]
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = plain(self)
