@@ -1,7 +1,7 @@
 """Loopback stand-ins for the three services. No test can reach any other host."""
 
 import json
-import socket
+import os
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -23,6 +23,7 @@ class Seen:
     query: dict
     headers: dict
     body: bytes
+    port: int  # The client's: one for each connection.
 
 
 @dataclass
@@ -41,16 +42,22 @@ class Site:
 
     def __init__(self, context=None):
         self.photos, self.seen, self.script, self.closing = [], [], {}, Event()
+        self.keeps_alive = False
         site = self
 
         class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+            disable_nagle_algorithm = True
+
             def do_GET(self):
                 url = urlsplit(self.path)
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                seen = Seen(url.path, dict(parse_qsl(url.query)), dict(self.headers), body)
+                query, port = dict(parse_qsl(url.query)), self.client_address[1]
+                seen = Seen(url.path, query, dict(self.headers), body, port)
                 site.seen.append(seen)
                 queued = site.script.get(url.path)
                 reply = queued.pop(0) if queued else site.answer(seen)
+                self.close_connection = not site.keeps_alive
                 try:
                     reply(self.wfile) if callable(reply) else self.send(*reply)
                 except OSError:
@@ -61,6 +68,8 @@ class Site:
                 self.send_response(status)
                 for name, value in {"Content-Length": len(body), **dict(headers)}.items():
                     self.send_header(name, str(value))
+                if not site.keeps_alive:
+                    self.send_header("Connection", "close")
                 self.end_headers()
                 self.wfile.write(body)
 
@@ -84,13 +93,17 @@ class Site:
         self.photos.append(Photo(title, number=len(self.photos), **fields))
         return self.photos[-1]
 
+    def hang(self, _):
+        """A reply for `script` that never comes."""
+        self.closing.wait()
+
     def requests(self, prefix):
         return [seen for seen in self.seen if seen.path.startswith(prefix)]
 
     def answer(self, seen):
         kind, _, name = seen.path.strip("/").partition("/")
-        if kind in ("full", "small"):
-            return 200, encoded(scene(name, (240, 160) if kind == "full" else (60, 40)))
+        if kind in ("full", "small", "wikipedia"):
+            return 200, encoded(scene(name, (240, 160) if kind != "small" else (60, 40)))
         if seen.path == "/v1/auth_tokens/token/":
             return 200, {"access_token": "t0ken5ecret", "expires_in": 3600}
         serve = {"v1": self._openverse, "w": self._commons, "services": self._flickr}.get(kind)
@@ -200,6 +213,9 @@ def new_site():
 @pytest.fixture(autouse=True)
 def site(new_site, monkeypatch):
     site = new_site()
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("NO_PROXY", "nothing.test")  # Or else the system's settings would count.
     for service in "OPENVERSE", "COMMONS", "FLICKR":
         monkeypatch.setenv(f"LIMNER_{service}_URL", site.url)
     monkeypatch.setenv("LIMNER_FLICKR_KEY", KEY)
@@ -212,11 +228,5 @@ def site(new_site, monkeypatch):
 def hosts(monkeypatch):
     """The stand-in resolver's table. Every name leads to loopback, or nowhere."""
     table = {"127.0.0.1": ["127.0.0.1"]}
-
-    def resolve(host):
-        if host not in table:
-            raise socket.gaierror
-        return table[host]
-
-    monkeypatch.setattr(addresses, "resolve", resolve)
+    monkeypatch.setattr(addresses, "resolve", lambda host: table.get(host, []))
     return table

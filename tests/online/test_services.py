@@ -1,5 +1,7 @@
 import json
+import logging
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,8 @@ from hypothesis import strategies as st
 
 from limner import LimnerError, Online, settings
 from limner.pictures.credit import credit_text
-from limner.sources.online import commons, flickr, openverse, transport
+from limner.sources.online import commons, flickr, openverse
+from limner.sources.online.downloads import download
 from limner.sources.online.options import plain_phrase
 from limner.sources.online.records import plain_text
 from limner.sources.online.screening import is_unsafe
@@ -74,7 +77,8 @@ def test_safe_search_and_the_contact_are_sent(site, monkeypatch):
     monkeypatch.setenv("LIMNER_CONTACT", "me@example.org\r\nX-Evil: é")
     searcher(*PATHS).search("fox")
     first, second, third = site.seen
-    assert (first.query["mature"], first.query["license_type"]) == ("false", "commercial")
+    assert "mature" not in first.query  # Any value turns safe search off.
+    assert first.query["license_type"] == "commercial"
     assert third.query["safe_search"] == "1"
     assert "(me@example.org X-Evil" in second.headers["User-Agent"]
     assert "X-Evil" not in second.headers
@@ -122,11 +126,12 @@ def test_openverse_is_not_asked_past_its_depth_and_a_401_keeps_what_was_found(si
     assert "pagination depth" in asking.notes[0]
 
 
-def test_a_short_retry_after_is_obeyed(monkeypatch):
-    pauses, replies = [], [transport.Reply(429, {"Retry-After": "7"}, b"")]
-    monkeypatch.setattr(transport.time, "sleep", pauses.append)
-    transport.with_retries(lambda: replies and replies.pop().require_success(), 3)
-    assert pauses == [7]
+def test_a_short_retry_after_is_obeyed(site):
+    site.add("Fox")
+    site.script[PATHS["openverse"]] = [(429, b"", {"Retry-After": 1})]
+    started = time.time()
+    assert titles(searcher("openverse").search("fox")) == ["Fox"]
+    assert time.time() >= started + 1
 
 
 @pytest.mark.parametrize(
@@ -168,7 +173,8 @@ def test_openverse_credentials_buy_larger_pages_and_go_nowhere_else(site, new_si
     assert b"5ecret" not in cached_bytes()
 
 
-def test_the_flickr_key_reaches_no_message_cache_or_other_server(site, new_site):
+def test_the_flickr_key_reaches_no_message_cache_or_other_server(site, new_site, caplog):
+    caplog.set_level(logging.DEBUG)
     key, other = os.environ["LIMNER_FLICKR_KEY"], new_site()
     site.add(f"Fox {key}")
     said = repr(searcher("flickr").search("fox"))
@@ -180,7 +186,7 @@ def test_the_flickr_key_reaches_no_message_cache_or_other_server(site, new_site)
         asking = searcher("flickr")
         asking.search("owl")
         said += asking.failures["flickr"]
-    assert "Fox" in said and key not in said
+    assert "Fox" in said and key not in said + caplog.text
     assert key.encode() not in cached_bytes()
     assert not other.seen
 
@@ -194,6 +200,80 @@ def test_a_flickr_key_is_needed_and_may_be_in_the_config_file(site, monkeypatch)
     for given_key, found in ("a-wrong-key", 0), (key, 1):
         settings.config_file().write_text(f'flickr_key = "{given_key}"')
         assert len(searcher("flickr").search("fox")) == found
+
+
+def commons_file(site, number, **said):
+    said = {"ObjectName": f"Fox {number}", "Artist": "Ann", "LicenseShortName": "CC0", **said}
+    info = {
+        "url": f"{site.url}/full/{number}",
+        "descriptionurl": f"https://commons.example/File:{number}",
+        "extmetadata": {name: {"value": value} for name, value in said.items()},
+    }
+    return {"pageid": number, "index": number, "imageinfo": [info]}
+
+
+def from_commons(site, *files):
+    site.script[PATHS["commons"]] = [(200, {"batchcomplete": True, "query": {"pages": files}})]
+    return searcher("commons").search("fox")
+
+
+def test_a_lone_hit_on_commons_is_its_latest_upload(site):
+    latest, first = commons_file(site, 1), commons_file(site, 1, ObjectName="Old fox")
+    onward = {"iistart": "2009-01-01T00:00:00Z", "continue": "||"}
+    site.script[PATHS["commons"]] = [
+        (200, {"continue": onward, "query": {"pages": [latest]}}),
+        (200, {"batchcomplete": True, "query": {"pages": [first]}}),
+    ]
+    assert (titles(searcher("commons").search("fox", 60)), len(site.seen)) == (["Fox 1"], 1)
+
+
+def test_commons_files_whose_rights_are_in_doubt_are_not_offered(site):
+    marks = [
+        {"NonFree": "false"},
+        {"NonFree": "true"},
+        {"NonFree": 1},
+        {"DeletionReason": "Copied from a newspaper"},
+        {"DeletionReason": ""},
+        {"Categories": "Foxes|Deletion requests May 2026"},
+        {"Categories": "Media missing permission as of 3 May 2026"},
+    ]
+    files = [commons_file(site, number, **said) for number, said in enumerate(marks)]
+    assert titles(from_commons(site, *files)) == ["Fox 0"]
+    asked = site.seen[0].query["iiextmetadatafilter"].split("|")
+    assert {"NonFree", "DeletionReason", "AuthorCount"} <= set(asked)
+
+
+def test_co_authors_on_commons_are_credited(site):
+    files = [commons_file(site, n, AuthorCount=n, Artist="Ann &amp; Co") for n in (1, 2, "3")]
+    assert [picture.creator for picture in from_commons(site, *files)] == [
+        "Ann & Co",
+        "Ann & Co and 1 other author",
+        "Ann & Co and 2 other authors",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "width", "copy"),
+    [
+        ("Fox.jpg", 6000, "thumb/4/4a/Fox.jpg/1280px-Fox.jpg"),
+        ("Fox.tif", 6000, "thumb/4/4a/Fox.tif/lossy-page1-1280px-Fox.tif.jpg"),
+        ("Fox.svg", 600, "thumb/4/4a/Fox.svg/1280px-Fox.svg.png"),
+        ("Fox.jpg", 1280, "4/4a/Fox.jpg"),
+    ],
+)
+def test_wikimedias_files_come_scaled_and_with_the_contact_through_openverse(
+    site, name, width, copy
+):
+    url = f"{site.url}/wikipedia/commons/4/4a/{name}"
+    site.add("Fox", extra={"url": url, "width": width, "height": width // 2})
+    [picture] = searcher("openverse").search("fox")
+    download(picture.url, picture.service)
+    download(f"{site.url}/full/0", picture.service)
+    _, wikimedias, another = site.seen
+    assert (wikimedias.path, picture.width) == (f"/wikipedia/commons/{copy}", 1280)
+    assert picture.height == 640
+    assert "operator@example.org" in wikimedias.headers["User-Agent"]
+    assert "operator" not in another.headers["User-Agent"]
 
 
 def test_odd_records_are_cleaned_or_dropped(site):

@@ -1,16 +1,15 @@
 import gzip
-import logging
-import ssl
+import json
 from ipaddress import ip_network
 
 import pytest
-import trustme
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import encoded, scene
 
 from limner.errors import LimnerError, PictureError
-from limner.sources.online import addresses, pacing, transport
+from limner.sources.online import addresses, pacing
+from limner.sources.online.deadline import Deadline
 from limner.sources.online.downloads import download
 from limner.sources.online.failures import Failure
 from limner.sources.online.transport import Request, send
@@ -34,15 +33,23 @@ def test_an_inner_address_is_not_public_in_any_spelling(network, number):
         assert not addresses.is_public(str(spelling))
 
 
-def test_the_guard_wants_every_address_of_a_name_to_be_public(hosts):
-    hosts.update(open=["93.184.216.34", "2606:2800::1"], mixed=["93.184.216.34", "fe80::1%eth0"])
-    assert addresses.checked_addresses("open", ()) == hosts["open"]
+def test_the_guard_wants_every_address_of_a_name_to_be_public():
+    addresses.require_public("open", ["93.184.216.34", "2606:2800::1"])
     with pytest.raises(Failure, match="not a public host"):
-        addresses.checked_addresses("mixed", ())
+        addresses.require_public("mixed", ["93.184.216.34", "fe80::1%eth0"])
 
 
 @pytest.mark.parametrize(
-    "link", ["file:///a.jpg", "ftp://a/b", "data:,a", "http://u:p@a/", "", "/"]
+    "link",
+    [
+        "file:///a.jpg",
+        "ftp://a/b",
+        "data:,a",
+        "http://u:p@a/",
+        "http://a:70000/",
+        "",
+        "/",
+    ],
 )
 def test_only_plain_web_links_are_followed(site, link):
     with pytest.raises(PictureError, match="http or https"):
@@ -68,19 +75,35 @@ def test_the_connection_goes_to_the_address_that_was_checked(site, hosts, monkey
     assert site.seen[0].headers["Host"] == f"files.test:{site.port}"
 
 
-def test_a_certificate_must_be_that_of_the_name(new_site, hosts, monkeypatch):
-    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("files.test").configure_cert(context)
-    client = transport._tls.__wrapped__()
-    authority.configure_trust(client)
-    monkeypatch.setattr(transport, "_tls", lambda: client)
-    port = new_site(context).port
-    for name, service in ("files.test", "COMMONS"), ("other.test", "FLICKR"):
-        hosts[name] = ["127.0.0.1"]
-        monkeypatch.setenv(f"LIMNER_{service}_URL", f"https://{name}")
-    assert download(f"https://files.test:{port}/full/1", "commons")[0].suffix == ".jpg"
-    with pytest.raises(PictureError, match="certificate"):
-        download(f"https://other.test:{port}/full/1", "commons")
+def test_one_connection_serves_many_requests(site):
+    site.keeps_alive = True
+    for number in range(4):
+        download(f"{site.url}/full/{number}", "openverse")
+    assert (len(site.seen), len({seen.port for seen in site.seen})) == (4, 1)
+
+
+def test_no_cookie_is_sent_back(site):
+    site.script["/a"] = [(302, b"", {"Location": "/full/1", "Set-Cookie": "visitor=1"})]
+    download(f"{site.url}/a", "openverse")
+    assert "Cookie" not in site.seen[1].headers
+
+
+def test_json_is_posted_to_the_users_own_server_and_to_no_other(site, new_site, hosts):
+    own, hosts["own.test"], sizes = new_site(), ["127.0.0.1"], []
+    own.script["/chat"] = [(200, {"said": "yes"}), (307, b"", {"Location": site.url})]
+    url = f"http://own.test:{own.port}/chat"
+    request = Request(url, 100, body=b'{"a": 1}', own_server=True, on_bytes=sizes.append)
+    assert json.loads(send(request).body) == {"said": "yes"}
+    assert (own.seen[0].body, sum(sizes)) == (b'{"a": 1}', 15)
+    with pytest.raises(Failure, match="another server"):
+        send(request)
+    assert not site.seen
+
+
+def test_a_damaged_copy_in_the_cache_is_fetched_again(site):
+    path, data = download(f"{site.url}/full/1", "openverse")
+    path.write_bytes(data[:1000])
+    assert download(f"{site.url}/full/1", "openverse") == (path, data)
 
 
 def test_redirects_are_followed_but_not_for_ever(site):
@@ -101,7 +124,7 @@ def test_redirects_are_followed_but_not_for_ever(site):
         ((200, encoded(scene())[:2000]), "truncated"),
         ((200, b"Sign in first"), "not a picture"),
         ((404, b""), "404"),
-        (lambda out: out.write(b"nonsense\r\n"), "connection failed"),
+        (lambda out: out.write(b"nonsense\r\n"), "failed or was cut off"),
     ],
 )
 def test_a_bad_download_is_refused_and_not_kept(site, reply, cause):
@@ -124,13 +147,6 @@ def test_a_server_that_drips_is_cut_off(site, monkeypatch, start):
         send(Request(f"{site.url}/slow", 10**6))
 
 
-def test_a_key_is_not_logged_with_a_reply_of_odd_headers(site, caplog):
-    site.script["/odd"] = [lambda out: out.write(b"HTTP/1.0 200 OK\r\nA: b\r\nodd\r\n\r\n")]
-    with caplog.at_level(logging.DEBUG):
-        assert send(Request(f"{site.url}/odd?api_key=hidden", 100)).status == 200
-    assert "hidden" not in caplog.text
-
-
 @pytest.mark.parametrize(("name", "value"), [("TIMEOUT", "soon"), ("COMMONS_URL", "ftp://a")])
 def test_a_bad_setting_is_named(site, monkeypatch, name, value):
     monkeypatch.setenv(f"LIMNER_{name}", value)
@@ -145,6 +161,6 @@ def test_a_minutes_limit_is_waited_out_and_a_days_is_not(site, monkeypatch):
     pace, moments = pacing.Pace("Openverse", site.url, ((2, 60), (5, 86400))), []
     with pytest.raises(Failure, match="try again in 14"):
         for _ in range(6):
-            pace.wait_for_turn()
-            moments.append(round(now[0] - 1000))
+            with pace.turn(Deadline(1)):
+                moments.append(round(now[0] - 1000))
     assert moments == [0, 0, 60, 60, 120]

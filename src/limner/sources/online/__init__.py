@@ -1,1 +1,1 @@
-"""Openverse, Wikimedia Commons and Flickr. `options` alone loads without the HTTP stack."""
+"""Online picture services. `services`, `options`, `deadline` and `cache` load no HTTP stack."""

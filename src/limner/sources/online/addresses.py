@@ -1,58 +1,60 @@
 """The address guard: a link from a service must not lead into the user's own network."""
 
+import re
 import socket
-from collections.abc import Collection
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from urllib3.exceptions import LocationParseError
-from urllib3.util import Url, parse_url
+from httpx2 import URL, InvalidURL
 
 from limner import settings
 from limner.errors import LimnerError
-from limner.pictures.credit import SERVICES
-from limner.sources.online.failures import Failure, Passing
+from limner.notices import Setting
+from limner.sources.online.failures import Cause, Failure
+from limner.sources.online.services import SERVICES
 
 _NAT64, _GLOBAL_UNICAST = ip_network("64:ff9b::/96"), ip_network("2000::/3")
+_INNER_ENDING = "local|localhost|localdomain|internal|intranet|private|corp|home|lan|arpa"
+_PUBLIC_NAME = re.compile(rf".+\.(?!({_INNER_ENDING})\.?$)[a-z][a-z0-9-]+\.?")
 
 
-def web_address(link: str) -> Url:
-    try:
-        url = parse_url(link)
-    except (LocationParseError, ValueError):
-        url = Url()
-    if url.scheme not in ("http", "https") or not url.host or url.auth:
-        raise Failure("the link is not a plain http or https address")
-    return url
+def web_address(link: str, base: URL | None = None) -> URL:
+    with suppress(InvalidURL, ValueError):
+        url = base.join(link) if base else URL(link)
+        is_plain = url.host and not url.userinfo and 0 <= (url.port or 0) < 2**16
+        if is_plain and url.scheme in ("http", "https"):
+            return url
+    raise Failure(Cause.BAD_ADDRESS, "the link is not a plain http or https address")
 
 
-def configured_url(service: str) -> Url | None:
+def configured_url(service: str) -> URL | None:
     if not (link := settings.setting(f"{service}_url")):
         return None
     try:
-        return web_address(link.strip())._replace(query=None, fragment=None)
+        return web_address(link.strip()).copy_with(query=None, fragment=None)
     except Failure:
-        name = f"LIMNER_{service.upper()}_URL"
-        raise LimnerError(f"{name} must be an http or https address without a password.") from None
+        remedy = Setting(f"{service}_url", "an http or https address without a password")
+        fact = f"The address that is set for {SERVICES[service].label} cannot be used."
+        raise LimnerError(fact, remedy) from None
 
 
 def trusted_hosts() -> set[str]:
-    return {str(url.host) for url in map(configured_url, SERVICES) if url}
+    return {url.host for url in map(configured_url, SERVICES) if url}
 
 
 def resolve(host: str) -> list[str]:
-    found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    """Empty if the name is not known."""
+    try:
+        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        return []
     return list(dict.fromkeys(str(address[0]) for *_, address in found))
 
 
-def checked_addresses(host: str, trusted: Collection[str]) -> list[str]:
-    """Where to connect. The name is looked up only here, so its answer cannot change later."""
-    try:
-        addresses = resolve(host.strip("[]"))
-    except (OSError, UnicodeError):
-        raise Passing(f"{host} cannot be found") from None
-    if host not in trusted and not all(map(is_public, addresses)):
-        raise Failure(f"{host} is not a public host")
-    return addresses
+def require_public(host: str, addresses: list[str]) -> None:
+    """Behind a proxy this machine may know no outside name, and then only the name can tell."""
+    if not (all(map(is_public, addresses)) if addresses else _PUBLIC_NAME.fullmatch(host)):
+        raise Failure(Cause.BAD_ADDRESS, f"{host} is not a public host")
 
 
 def is_public(text: str) -> bool:
@@ -64,3 +66,10 @@ def is_public(text: str) -> bool:
         if address not in _GLOBAL_UNICAST:
             return False
     return address.is_global and not address.is_multicast
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False

@@ -1,5 +1,6 @@
 """Flickr, with the user's own key. It alone has groups and related tags."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -8,10 +9,12 @@ from typing import Any
 from urllib.parse import quote
 
 from limner.errors import LimnerError
+from limner.notices import Setting
 from limner.pictures.licences import parse_licence
 from limner.pictures.record import Picture
 from limner.sources.online.cache import HOUR
-from limner.sources.online.failures import Failure, Passing
+from limner.sources.online.deadline import Deadline
+from limner.sources.online.failures import Cause, Failure, TemporaryFailure
 from limner.sources.online.pacing import Limits
 from limner.sources.online.records import plain_text, record, records
 from limner.sources.online.screening import is_unsafe
@@ -37,23 +40,25 @@ LICENCES = {
     16: "CC BY-NC-ND 4.0",
 }
 DEPTH = 4000  # Beyond this many results it repeats itself.
-GROUPS = 4  # Sampled for a word.
+_DEEDS = {7: "https://www.flickr.com/commons/usage/", 8: "https://www.usa.gov/government-copyright"}
 _EXTRAS = "description,license,owner_name,tags,date_taken,url_s,url_m,url_z,url_c,url_l"
 _NOTHING_THERE = (1, 2, 112)  # An unknown tag or group, a closed group, a method that is withdrawn.
 _LINK = re.compile(r"(https?://|www\.)\S+")
 
+# The client's debug log has each reply's headers, and a redirect's would repeat the key.
+logging.getLogger("httpcore2.http11").addFilter(lambda line: "api_key=" not in line.getMessage())
+
 
 class Flickr(Service):
-    name, home, path = "flickr", "https://api.flickr.com", "/services/rest/"
+    home, path = "https://api.flickr.com", "/services/rest/"
+    groups = 4
 
-    def __init__(self, wanted: Wanted) -> None:
-        super().__init__(wanted)
-        self._key = self.secret("flickr_key")
+    def __init__(self, name: str, wanted: Wanted, deadline: Deadline) -> None:
+        super().__init__(name, wanted, deadline)
+        self._key = self.secret(self.info.key)
         if not self._key:
-            raise LimnerError(
-                "Flickr needs your own API key: set LIMNER_FLICKR_KEY, or flickr_key in the "
-                "config file. --online openverse has many of its pictures and needs no key."
-            )
+            fact = "Flickr needs your own API key. Openverse has many of its pictures without one."
+            raise LimnerError(fact, Setting(self.info.key, "your key"))
 
     @property
     def limits(self) -> Limits:
@@ -68,8 +73,8 @@ class Flickr(Service):
         everywhere = self._photos(tagged, 2 * n)
         first = next(everywhere)
         yield first
-        for group, name in self._call("groups.search", {"text": word}, parse_groups)[:GROUPS]:
-            pool = next(self._photos(tagged | {"group_id": group}, n // GROUPS))
+        for group, name in self._call("groups.search", {"text": word}, parse_groups)[: self.groups]:
+            pool = next(self._photos(tagged | {"group_id": group}, n // self.groups))
             yield [replace(picture, group=name) for picture in pool]
         yield from everywhere
         yield from self.pages(word, n)
@@ -114,11 +119,12 @@ class Flickr(Service):
             return
         code, message = int(data.get("code", 0)), self.quoted(data.get("message"))
         if code == 100:
-            raise Failure("it did not accept your key; check LIMNER_FLICKR_KEY")
+            remedy = Setting(self.info.key, "a valid key")
+            raise Failure(Cause.REFUSED, "it did not accept your key", remedy)
         if code in (10, 105) or "not currently available" in message:
-            raise Passing("it is out of service")
+            raise TemporaryFailure(Cause.OUT_OF_SERVICE, "it is out of service")
         if code not in _NOTHING_THERE:
-            raise Failure(f"it refused the request ({message})")
+            raise Failure(Cause.REFUSED, f"it refused the request ({message})")
 
 
 def _tag(word: str) -> str:
@@ -165,5 +171,6 @@ def _picture(photo: Any) -> Picture:
         creator_url=owner,
         page_url=f"{owner}/{quote(str(photo['id']))}",
         licence=LICENCES.get(int(photo.get("license", 0))),
+        licence_url=_DEEDS.get(int(photo.get("license", 0))),
         taken="" if int(photo.get("datetakenunknown") or 0) else photo.get("datetaken"),
     )

@@ -5,14 +5,18 @@ import re
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from threading import Lock
 from typing import Any
 from urllib.parse import urlencode
 
 from limner.errors import LimnerError
+from limner.notices import Setting
 from limner.pictures.record import Picture
+from limner.sources.online import wikimedia
 from limner.sources.online.cache import DAY, HOUR
-from limner.sources.online.failures import Failure, Passing
+from limner.sources.online.deadline import Deadline
+from limner.sources.online.failures import Cause, Failure, TemporaryFailure
 from limner.sources.online.pacing import Limits
 from limner.sources.online.records import MALFORMED, record, records
 from limner.sources.online.service import LARGEST_REPLY, Query, Service, Wanted
@@ -27,18 +31,18 @@ _token_lock = Lock()
 
 
 class Openverse(Service):
-    name, home, path = "openverse", "https://api.openverse.org", "/v1/images/"
+    home, path = "https://api.openverse.org", "/v1/images/"
 
-    def __init__(self, wanted: Wanted) -> None:
-        super().__init__(wanted)
+    def __init__(self, name: str, wanted: Wanted, deadline: Deadline) -> None:
+        super().__init__(name, wanted, deadline)
         self._root = re.sub(r"(/v1(/images)?)?/*$", "", self.url)
         self.url = self._root + self.path
         self._client = self.secret("openverse_client_id"), self.secret("openverse_client_secret")
         self._registered = all(self._client)
         if any(self._client) and not self._registered:
-            raise LimnerError(
-                "Set LIMNER_OPENVERSE_CLIENT_ID and LIMNER_OPENVERSE_CLIENT_SECRET, or neither."
-            )
+            missing = "openverse_client_secret" if self._client[0] else "openverse_client_id"
+            fact = "Openverse needs both a client id and a secret, or neither."
+            raise LimnerError(fact, Setting(missing, "the one that it gave you"))
 
     @property
     def limits(self) -> Limits:
@@ -47,10 +51,12 @@ class Openverse(Service):
     def pages(self, phrase: str, n: int) -> Iterator[list[Picture]]:
         size = 50 if self._registered else 20
         uses = ["commercial"] * self.wanted.commercial + ["modification"] * self.wanted.modifiable
-        query = {"q": phrase, "page_size": size, "mature": "false"}
+        # Safe search is on unless `mature` is sent: any value, even "false", turns it off.
+        query: dict[str, object] = {"q": phrase, "page_size": size}
         query |= {"license_type": ",".join(uses)} if uses else {}
+        parse = partial(parse_page, min_size=self.wanted.min_size)
         for page in range(1, DEPTH // size + 1):
-            pictures, last = self.ask(query | {"page": page}, parse_page)
+            pictures, last = self.ask(query | {"page": page}, parse)
             yield pictures
             if page >= last:
                 return
@@ -70,12 +76,13 @@ class Openverse(Service):
                     break
         detail = self.quoted(data.get("detail")) if isinstance(data, dict) else ""
         if reply.status == 429 and not reply.retry_after and (wait := _THROTTLED.search(detail)):
-            raise Passing("its limit on requests is reached", int(wait[1]))
+            clause = "it allows no more requests for now"
+            raise TemporaryFailure(Cause.RATE_LIMITED, clause, int(wait[1]))
         if reply.status == 401 and self._registered and "page" not in detail:
             _tokens.pop((self._root, *self._client), None)
-            raise Passing("it did not accept your credentials")
+            raise TemporaryFailure(Cause.REFUSED, "it did not accept your credentials")
         if reply.status in (400, 401, 403) and detail:
-            raise Failure(f"it refused the request ({detail})")
+            raise Failure(Cause.REFUSED, f"it refused the request ({detail})")
         reply.require_success()
 
     def _token(self) -> str:
@@ -96,32 +103,35 @@ class Openverse(Service):
                 LARGEST_REPLY,
                 {"Content-Type": "application/x-www-form-urlencoded"},
                 urlencode(form | {"grant_type": "client_credentials"}, errors="replace").encode(),
-                secret=True,
-            )
+            ),
+            self.deadline,
         )
         if reply.status in (400, 401):
-            raise Failure("it did not accept your client id and secret")
+            raise Failure(Cause.REFUSED, "it did not accept your client id and secret")
         reply.require_success()
         try:
             data = json.loads(reply.body)
             return str(data["access_token"]), time.time() + float(data["expires_in"]) - 60
         except MALFORMED:
-            raise Passing("its reply could not be read") from None
+            raise TemporaryFailure(Cause.BAD_REPLY, "its reply could not be read") from None
 
 
-def parse_page(data: Any) -> tuple[list[Picture], int]:
+def parse_page(data: Any, min_size: int = 0) -> tuple[list[Picture], int]:
     """The pictures, and the number of the last page."""
-    return records("openverse", _picture, data["results"]), int(data.get("page_count") or 0)
+    parse = partial(_picture, width=wikimedia.width_for(min_size))
+    return records("openverse", parse, data["results"]), int(data.get("page_count") or 0)
 
 
-def _picture(item: Any) -> Picture | None:
+def _picture(item: Any, width: int) -> Picture | None:
     if item.get("mature") or item.get("unstable__sensitivity"):
         return None
     code, version = item.get("license") or "", item.get("license_version") or ""
+    size = int(item.get("width") or 0), int(item.get("height") or 0)
+    url, size = wikimedia.scaled(item["url"], size, width)
     return record(
-        item["url"],
+        url,
         item.get("thumbnail"),
-        (item.get("width"), item.get("height")),
+        size,
         (t["name"] for t in item.get("tags") or () if (t.get("accuracy") or 1) >= _SURE_TAG),
         title=item.get("title"),
         creator=item.get("creator"),

@@ -6,19 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from limner.errors import LimnerError
-from limner.pictures.credit import SERVICES
+from limner.sources.online.services import SERVICES
 
-NOTICES = {
-    "openverse": "Made with the Openverse API, but not endorsed or certified by Openverse. "
-    "Openverse does not verify licences: check each picture's page before you publish.",
-    "flickr": "This product uses the Flickr API but is not endorsed or certified by SmugMug, Inc.",
-}
 _MOST_WORDS, _LONGEST = 12, 200  # Of a phrase. Openverse reads no further.
 
 
 @dataclass(frozen=True)
 class Online:
-    services: Sequence[str] = ()  # Of "openverse", "commons" and "flickr".
+    services: Sequence[str] = ()  # Names from the table of services, such as "openverse".
     noncommercial: bool = False  # Also take open licences that do not allow commercial use.
     unfiltered: bool = False  # Without Limner's own filter. The services' safe search stays on.
     text_model: str = "english"  # Where there is no library to say.
@@ -46,7 +41,8 @@ class Online:
 
 def notices_for(services: Iterable[str]) -> list[str]:
     """What the services' terms require a user to be told."""
-    return [NOTICES[name] for name in dict.fromkeys(services) if name in NOTICES]
+    known = [name for name in dict.fromkeys(services) if name in SERVICES]
+    return [notice for name in known if (notice := SERVICES[name].notice)]
 
 
 def plain_phrase(text: str) -> str:

@@ -1,6 +1,8 @@
-"""Keeping to a service's limits: those it publishes, and the pauses that it asks for."""
+"""Keeping to a server's limits: those it publishes, and the pauses that it asks for."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from threading import Lock
 
@@ -8,7 +10,8 @@ from pyrate_limiter import InMemoryBucket, Rate, RateItem
 
 from limner.progress import log
 from limner.sources.online import cache as disk
-from limner.sources.online.failures import Failure
+from limner.sources.online.deadline import Deadline
+from limner.sources.online.failures import Cause, TemporaryFailure, try_later
 
 Limits = tuple[tuple[int, int], ...]  # Requests, and the seconds that they may take.
 
@@ -19,20 +22,34 @@ _lock = Lock()
 class Pace:
     """Threads share the count of requests. Processes also share a pause, through the cache."""
 
-    def __init__(self, title: str, account: str, limits: Limits) -> None:
+    def __init__(self, title: str, account: str, limits: Limits = (), cool_off: float = 0) -> None:
         self._title, self._account, self._limits = title, account, limits
+        self._cool_off = cool_off  # Seconds to pause after a 429 that names none.
         self._pause = disk.path_for("marks", account)
 
     def pause(self, seconds: float) -> None:
-        disk.remember(self._pause, str(time.time() + seconds).encode())
+        if seconds > self._paused():
+            disk.remember(self._pause, str(time.time() + seconds).encode())
 
-    def wait_for_turn(self) -> None:
-        while (seconds := self._paused() or self._take_turn()) > 0:
-            if seconds > PATIENCE:
-                raise Failure(later("its limit on requests is reached", seconds))
+    @contextmanager
+    def turn(self, deadline: Deadline) -> Iterator[None]:
+        """Waits for a request's turn. A pause that its failure asks for holds for all others."""
+        self._wait(deadline)
+        try:
+            yield
+        except TemporaryFailure as failure:
+            self.pause(failure.wait or self._cool_off * (failure.cause is Cause.RATE_LIMITED))
+            raise
+
+    def _wait(self, deadline: Deadline) -> None:
+        """A published limit is no fault of the server's, so its wait costs the job no time."""
+        while seconds := (paused := self._paused()) or self._take_turn():
+            if seconds > (min(deadline.left, PATIENCE) if paused else PATIENCE):
+                clause = f"{self._title} allows no more requests for now"
+                raise try_later(Cause.RATE_LIMITED, clause, seconds)
             if seconds > 3:
                 log.info("Waiting %.0f s, to keep to the limits of %s.", seconds, self._title)
-            time.sleep(seconds)
+            (deadline.sleep if paused else time.sleep)(seconds)
 
     def _paused(self) -> float:
         try:
@@ -53,10 +70,6 @@ class Pace:
             wait = bucket.waiting(request)
         assert isinstance(wait, int)
         return max(wait, 1) / 1000
-
-
-def later(cause: str, seconds: float) -> str:
-    return f"{cause}; try again in {max(1, round(seconds / 60))} min"
 
 
 @cache

@@ -1,46 +1,51 @@
 """One job's searches of several services: what may be used, what was sent, and what went wrong."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
+from pkgutil import resolve_name
 
 from limner.errors import LimnerError
+from limner.notices import Notice, Remedy
 from limner.pictures.record import Picture
 from limner.pictures.wording import shorten
 from limner.progress import count
 from limner.sources.online import cache
-from limner.sources.online.commons import Commons
+from limner.sources.online.deadline import Deadline
 from limner.sources.online.failures import Failure
-from limner.sources.online.flickr import GROUPS, Flickr
-from limner.sources.online.openverse import Openverse
 from limner.sources.online.options import Online, plain_phrase
+from limner.sources.online.records import LONGEST_NAME
 from limner.sources.online.screening import has_unsafe_words, is_unsafe
 from limner.sources.online.service import Service, Wanted
+from limner.sources.online.services import SERVICES
 
 PAGE = 20  # What one request gives at every service.
-_CLIENTS: dict[str, Callable[[Wanted], Service]] = {c.name: c for c in (Openverse, Commons, Flickr)}
-_LONGEST_TEXT, _LONGEST_NAME = 600, 160
+_LONGEST_TEXT = 600
 
 
 class Searcher:
     """A service that fails is noted in `failures`, and the search goes on with the others."""
 
-    def __init__(self, online: Online, wanted: Wanted) -> None:
-        self._online, self._wanted = online, wanted
-        self._services: list[Service] = [_CLIENTS[name](wanted) for name in online.services]
+    def __init__(self, online: Online, wanted: Wanted, deadline: Deadline | None = None) -> None:
+        self._online, self._wanted, self.deadline = online, wanted, deadline or Deadline()
+        self._services: list[Service] = [
+            resolve_name(f"{__package__}.{SERVICES[name].client}")(name, wanted, self.deadline)
+            for name in online.services
+        ]
         self._withheld: set[str] = set()
         self.phrases: list[str] = []
-        self.failures: dict[str, str] = {}
+        self.failures: dict[str, Notice] = {}
         cache.sweep()
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Notice]:
         notes = [*self.failures.values(), *filter(None, (each.advice for each in self._services))]
         if self._withheld:
             many = count(len(self._withheld), "online picture")
-            notes.append(f"Left out {many} whose words may not suit a classroom.")
+            fact = f"Left out {many} whose words may not suit a classroom."
+            notes.append(Notice("unsuitable-words", fact))
         return notes
 
     def may_send(self, phrase: str) -> bool:
@@ -59,7 +64,7 @@ class Searcher:
         word, found = self._sending(word), []
         share = -(-n // max(1, len(self._services)))
         for service in self._services:
-            groups = GROUPS if isinstance(service, Flickr) else 0
+            groups = service.groups
             pages = islice(service.samples(word, share), groups + 1 + -(-share // PAGE))
             found += self._read(service, pages, share, at_least=groups + 1)
         return evenly(found)[:n]
@@ -75,10 +80,8 @@ class Searcher:
         if not (phrase := plain_phrase(text)):
             raise LimnerError(f"{text[:60]!r} has no word to search for online.")
         if not self.may_send(phrase):
-            raise LimnerError(
-                f"{phrase!r} was not sent, as its results may not suit a classroom. "
-                "--unfiltered sends it."
-            )
+            fact = f"{phrase!r} was not sent, as its results may not suit a classroom."
+            raise LimnerError(fact, Remedy.UNFILTERED)
         if phrase not in self.phrases:
             self.phrases.append(phrase)
         return phrase
@@ -101,7 +104,8 @@ class Searcher:
         try:
             yield
         except Failure as problem:
-            self.failures[service.name] = f"{service.title} could not be searched: {problem}."
+            what = f"{service.info.label} could not be searched"
+            self.failures[service.info.name] = problem.explaining(what)
 
     def _usable(self, picture: Picture) -> bool:
         """The services were asked for these licences too, but are not taken at their word."""
@@ -138,8 +142,8 @@ def _trimmed(picture: Picture) -> Picture:
         picture,
         caption=shorten(picture.caption, _LONGEST_TEXT),
         names=shorten(picture.names, _LONGEST_TEXT),
-        title=shorten(picture.title, 2 * _LONGEST_NAME),
-        creator=shorten(picture.creator, _LONGEST_NAME),
-        credit=shorten(picture.credit, 2 * _LONGEST_NAME),
+        title=shorten(picture.title, LONGEST_NAME),
+        creator=shorten(picture.creator, LONGEST_NAME),
+        credit=shorten(picture.credit, LONGEST_NAME),
         licence=replace(picture.licence, url=picture.licence.url or picture.page_url),
     )

@@ -9,13 +9,15 @@ from typing import Any, ClassVar, TypeVar
 from urllib.parse import urlencode
 
 from limner import settings
-from limner.pictures.credit import SERVICES
+from limner.notices import Notice
 from limner.pictures.record import Picture
 from limner.sources.online import cache
 from limner.sources.online.addresses import configured_url
-from limner.sources.online.failures import Failure, Passing
-from limner.sources.online.pacing import Limits, Pace, later
+from limner.sources.online.deadline import Deadline
+from limner.sources.online.failures import Cause, Failure, TemporaryFailure, try_later
+from limner.sources.online.pacing import Limits, Pace
 from limner.sources.online.records import MALFORMED, plain_text
+from limner.sources.online.services import SERVICES
 from limner.sources.online.transport import LONGEST_WAIT, Reply, Request, send, with_retries
 
 Parsed = TypeVar("Parsed")
@@ -38,17 +40,16 @@ class Wanted:
 class Service(ABC):
     """One job's client. After a failure it answers only from the cache."""
 
-    name: ClassVar[str]
     home: ClassVar[str]
     path: ClassVar[str]  # Of the API, for a base URL that has none.
     cool_off: ClassVar[float] = 0  # Seconds to wait after a 429 that names none.
+    groups: ClassVar[int] = 0  # How many of its groups `samples` draws from, a page each.
 
-    def __init__(self, wanted: Wanted) -> None:
-        self.wanted = wanted
-        self.title = SERVICES[self.name]
-        self._configured = configured_url(self.name)
-        base = self._configured.url if self._configured else self.home
-        has_path = self._configured and (self._configured.path or "").strip("/")
+    def __init__(self, name: str, wanted: Wanted, deadline: Deadline) -> None:
+        self.info, self.wanted, self.deadline = SERVICES[name], wanted, deadline
+        self._configured = configured_url(name)
+        base = str(self._configured or self.home)
+        has_path = self._configured and self._configured.path.strip("/")
         self.url = base if has_path else base.rstrip("/") + self.path
         self._secrets: list[str] = []
         self._failure: Failure | None = None
@@ -70,15 +71,15 @@ class Service(ABC):
         """As published for the public service."""
 
     @property
-    def advice(self) -> str:
+    def advice(self) -> Notice | None:
         """What the user could set to be served better."""
-        return ""
+        return None
 
     @property
     def pace(self) -> Pace:
         # A server that the user configured has limits of its own, and says so in its replies.
         limits = () if self._configured else self.limits
-        return Pace(self.title, f"{self.url} {self.limits}", limits)
+        return Pace(self.info.label, f"{self.url} {self.limits}", limits, self.cool_off)
 
     def request(self, query: Query) -> Request:
         return Request(f"{self.url}?{urlencode(query)}", LARGEST_REPLY)
@@ -105,31 +106,27 @@ class Service(ABC):
         if self._failure:
             raise self._failure
         try:
-            data, parsed = with_retries(lambda: self._attempt(query, parse), _TRIES)
+            data, parsed = with_retries(lambda: self._attempt(query, parse), _TRIES, self.deadline)
         except Failure as problem:
-            wait = problem.wait if isinstance(problem, Passing) else 0
-            self._failure = Failure(later(str(problem), wait)) if wait > LONGEST_WAIT else problem
+            self._failure = problem
+            if isinstance(problem, TemporaryFailure) and problem.wait > LONGEST_WAIT:
+                self._failure = try_later(problem.cause, str(problem), problem.wait)
             raise self._failure from None
         cache.remember(path, json.dumps(data).encode())
         return parsed
 
     def _attempt(self, query: Query, parse: Callable[[Any], Parsed]) -> tuple[Any, Parsed]:
-        self.pace.wait_for_turn()
-        reply = send(self.request(query))
-        try:
-            data = json.loads(self._without_secrets(reply.body.decode(errors="replace")))
-        except (ValueError, RecursionError):
-            data = None
-        try:
-            self.check(reply, data)
-            return data, parse(data)
-        except Passing as problem:
-            problem.wait = problem.wait or (self.cool_off if reply.status == 429 else 0)
-            if problem.wait:
-                self.pace.pause(problem.wait)
-            raise
-        except MALFORMED:
-            raise Passing("its reply could not be read") from None
+        with self.pace.turn(self.deadline):
+            reply = send(self.request(query), self.deadline)
+            try:
+                data = json.loads(self._without_secrets(reply.body.decode(errors="replace")))
+            except (ValueError, RecursionError):
+                data = None
+            try:
+                self.check(reply, data)
+                return data, parse(data)
+            except MALFORMED:
+                raise TemporaryFailure(Cause.BAD_REPLY, "its reply could not be read") from None
 
     def _without_secrets(self, text: str) -> str:
         for secret in self._secrets:

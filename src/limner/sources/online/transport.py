@@ -1,28 +1,23 @@
 """One HTTP exchange, bounded in size and time, with every hop checked by the address guard."""
 
-import logging
-import re
-import socket
 import ssl
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import cache
-from http.client import HTTPException
-from threading import Timer
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from threading import Thread
 from typing import NamedTuple, TypeVar
-from urllib.parse import urljoin
+from urllib.request import getproxies, proxy_bypass
 
+import httpx2
 import tenacity
-from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.exceptions import HTTPError, InvalidHeader
-from urllib3.util import Retry, Url
 
-from limner import settings
-from limner.errors import LimnerError
-from limner.sources.online.addresses import checked_addresses, trusted_hosts, web_address
-from limner.sources.online.failures import Failure, Passing, TooSlow
+from limner.sources.online import addresses
+from limner.sources.online.deadline import LONGER_TIMEOUT, Deadline, request_timeout
+from limner.sources.online.failures import Cause, Failure, TemporaryFailure
 from limner.version import __version__
 
 Result = TypeVar("Result")
@@ -31,10 +26,9 @@ AGENT = f"limner/{__version__}"
 BACKOFF = 0.5  # Seconds before the second try; doubled for each one after.
 LONGEST_WAIT = 30  # A server that asks for more patience than this is given up on.
 _REDIRECTS = 5
-_CONNECT_SECONDS = 6
-
-# urllib3 logs the whole address of a reply with odd headers, and Flickr's key is part of it.
-logging.getLogger("urllib3.connection").addFilter(lambda line: "api_key=" not in line.getMessage())
+_CONNECT_SECONDS = 6  # For each of a host's addresses.
+_LOOKUP_SECONDS = 3  # Behind a proxy, where the machine's own name server may never answer.
+_unanswered: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -42,9 +36,11 @@ class Request:
     url: str = field(repr=False)
     largest: int  # Bytes, once decompressed.
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    form: bytes | None = field(default=None, repr=False)  # Makes it a POST.
+    body: bytes | None = field(default=None, repr=False)  # Makes it a POST.
+    seconds: float | None = None  # For all of it; by default, the user's timeout.
     secret: bool = False  # It carries a key, so it may not be redirected to another server.
-    patience: int = 1  # How many of the user's timeouts it may take.
+    own_server: bool = False  # The user named it, so it may be private, and may think in silence.
+    on_bytes: Callable[[int], object] | None = None  # Told the size of each part that arrives.
 
 
 class Reply(NamedTuple):
@@ -54,139 +50,179 @@ class Reply(NamedTuple):
 
     @property
     def retry_after(self) -> float:
-        try:
-            return Retry().parse_retry_after(self.headers.get("Retry-After", "0"))
-        except (InvalidHeader, ValueError, OverflowError):
-            return 0
+        text = self.headers.get("Retry-After", "").strip()
+        with suppress(ValueError, OverflowError):
+            if text.isdecimal():
+                return min(float(text), 86400)
+            return min(max(0, parsedate_to_datetime(text).timestamp() - time.time()), 86400)
+        return 0
 
-    def require_success(self) -> None:
+    def require_success(self, who: str = "it") -> None:
         if self.status == 429:
-            raise Passing("its limit on requests is reached", self.retry_after)
+            clause = f"{who} allows no more requests for now"
+            raise TemporaryFailure(Cause.RATE_LIMITED, clause, self.retry_after)
         if self.status >= 500 or self.status == 408:
-            raise Passing(f"it is out of service (HTTP {self.status})", self.retry_after)
+            clause = f"{who} is out of service (HTTP {self.status})"
+            raise TemporaryFailure(Cause.OUT_OF_SERVICE, clause, self.retry_after)
+        if self.status == 407:
+            raise Failure(Cause.UNREACHABLE, "the proxy wants a name and password (HTTP 407)")
         if self.status != 200:
-            raise Failure(f"it refused the request (HTTP {self.status})")
+            raise Failure(Cause.REFUSED, f"{who} refused the request (HTTP {self.status})")
 
 
-def with_retries(attempt: Callable[[], Result], tries: int) -> Result:
-    """Try again after a passing failure, with backoff, and never sooner than the server asked."""
-    backoff = tenacity.wait_exponential(BACKOFF) + tenacity.wait_random(0, BACKOFF / 2)
-
-    def pause(state: tenacity.RetryCallState) -> float:
-        assert state.outcome
-        return max(backoff(state), getattr(state.outcome.exception(), "wait", 0.0))
-
-    passing = tenacity.retry_if_exception(
-        lambda problem: isinstance(problem, Passing) and problem.wait <= LONGEST_WAIT
-    )
-    stop = tenacity.stop_after_attempt(tries)
-    return tenacity.Retrying(retry=passing, wait=pause, stop=stop, reraise=True)(attempt)
+def with_retries(attempt: Callable[[], Result], tries: int, deadline: Deadline) -> Result:
+    """With backoff. A longer pause that the server asked for is kept by the attempt's `Pace`."""
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception(
+            lambda problem: isinstance(problem, TemporaryFailure) and problem.wait <= LONGEST_WAIT
+        ),
+        wait=tenacity.wait_exponential(BACKOFF) + tenacity.wait_random(0, BACKOFF / 2),
+        stop=tenacity.stop_after_attempt(tries),
+        sleep=deadline.sleep,
+        reraise=True,
+    )(attempt)
 
 
-def send(request: Request) -> Reply:
-    deadline = time.monotonic() + _timeout() * request.patience
-    url = first = web_address(request.url)
-    trusted = trusted_hosts()
+def send(request: Request, deadline: Deadline | None = None) -> Reply:
+    url, seconds = addresses.web_address(request.url), request.seconds or request_timeout()
+    deadline = deadline or Deadline(2 * seconds)
+    with deadline.waiting() as left:
+        allowed = min(seconds, left)
+        try:
+            reply = _within(allowed, lambda: _follow(request, url, time.monotonic() + allowed))
+        except (TimeoutError, httpx2.TimeoutException):
+            if not deadline.left:
+                raise deadline.expired() from None
+            clause = f"{url.host} took too long to answer"
+            raise Failure(Cause.TOO_SLOW, clause, LONGER_TIMEOUT) from None
+    if reply.status == 200:
+        deadline.answered()
+    return reply
+
+
+def _within(seconds: float, work: Callable[[], Result]) -> Result:
+    """The client times each read, and so stops neither a look-up nor a server that drips."""
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as problem:
+            outcome.set_exception(problem)
+
+    Thread(target=run, daemon=True).start()
+    return outcome.result(seconds)
+
+
+def _follow(request: Request, first: httpx2.URL, end: float) -> Reply:
+    url, confined = first, request.secret or request.body is not None
     for _ in range(_REDIRECTS + 1):
-        if request.secret and _origin(url) != _origin(first):
-            raise Failure("it redirected to another server, which is not given your key")
-        reply = _exchange(request, url, checked_addresses(str(url.host), trusted), deadline)
-        if reply.status not in (301, 302, 303, 307, 308) or "Location" not in reply.headers:
-            return reply
+        if confined and url.origin != first.origin:
+            raise Failure(Cause.BAD_ADDRESS, "it redirected a private request to another server")
+        own = request.own_server and url.host == first.host
+        same_site = url.host.split(".")[-2:] == first.host.split(".")[-2:]
+        proxy = None if own and addresses.is_loopback(url.host) else _proxy_for(url)
         try:
-            url = web_address(urljoin(url.url, reply.headers["Location"]))
-        except ValueError:
-            raise Failure("it redirected to a malformed address") from None
-    raise Failure("it redirected too many times")
+            with closing(_open(request, url, proxy, own, same_site, end)) as response:
+                if not response.has_redirect_location:
+                    body = _read(response, request, end)
+                    return Reply(response.status_code, response.headers, body)
+                url = addresses.web_address(response.headers["Location"], url)
+        except httpx2.TimeoutException:
+            raise
+        except (httpx2.HTTPError, ValueError) as problem:
+            raise _failure(problem, url.host, proxy) from None
+    raise Failure(Cause.BAD_REPLY, "it redirected too many times")
 
 
-def _timeout() -> float:
-    text = settings.setting("timeout") or "15"
-    if not re.fullmatch(r"\d{1,4}(\.\d+)?", text) or not float(text):
-        raise LimnerError(f"LIMNER_TIMEOUT must be a number of seconds, not {text!r}.")
-    return float(text)
+def _open(
+    request: Request, url: httpx2.URL, proxy: str | None, own: bool, same_site: bool, end: float
+) -> httpx2.Response:
+    host = url.raw_host.decode()
+    found = _known_addresses(host) if proxy else addresses.resolve(host)
+    if not (found or proxy):
+        raise TemporaryFailure(Cause.UNREACHABLE, f"{url.host} cannot be found")
+    if not own and url.host not in addresses.trusted_hosts():
+        addresses.require_public(host, found)
+    headers = {"Host": url.netloc.decode(), "User-Agent": AGENT, "Accept-Encoding": "gzip"}
+    headers |= request.headers if same_site else {}
+    certified = {} if proxy else {"sni_hostname": host}
 
-
-def _origin(url: Url) -> tuple[str | None, str | None, int]:
-    return url.scheme, url.host, url.port or (443 if url.scheme == "https" else 80)
-
-
-def _exchange(request: Request, url: Url, addresses: list[str], deadline: float) -> Reply:
-    headers = {"Host": str(url.netloc), "User-Agent": AGENT, "Accept-Encoding": "gzip"}
-    method = "GET" if request.form is None else "POST"
-    try:
-        with closing(_connect(url, addresses, deadline)) as link, _cut_at(deadline, link.sock):
-            link.request(
-                method,
-                url.request_uri,
-                request.form,
-                {**headers, **request.headers},
-                preload_content=False,
+    def ask(address: str) -> httpx2.Response:
+        if (left := end - time.monotonic()) <= 0:
+            raise TimeoutError
+        silence = left if own else min(left, request_timeout())
+        timeout = httpx2.Timeout(silence, connect=min(silence, _CONNECT_SECONDS))
+        return _connections(url.scheme, url.netloc, proxy).handle_request(
+            httpx2.Request(
+                "GET" if request.body is None else "POST",
+                url.copy_with(host=address),
+                headers=headers,
+                content=request.body,
+                extensions={"timeout": timeout.as_dict()} | certified,
             )
-            with closing(link.getresponse()) as response:
-                fits = (response.length_remaining or 0) <= request.largest
-                wanted = fits and not response.get_redirect_location()
-                body = response.read(request.largest + 1) if wanted else b""
-                if not fits or len(body) > request.largest:
-                    raise Failure(f"its reply is larger than {request.largest / 2**20:.3g} MB")
-                response.read(1 if wanted else 0)  # Only the next read notices a short body.
-        if time.monotonic() < deadline:
-            return Reply(response.status, response.headers, body)
-    except ssl.SSLCertVerificationError:
-        raise Failure(f"the certificate of {url.host} is not valid") from None
-    except (HTTPError, HTTPException, OSError, ValueError):
-        # Their own messages may quote the address, and with it a key.
-        if time.monotonic() < deadline:
-            raise Passing("the connection failed or was cut off") from None
-    raise TooSlow
+        )
+
+    # To the very addresses that were checked, since a second look-up could answer otherwise.
+    # A proxy is given the name, by which it filters.
+    *first, last = [host] if proxy else found
+    for address in first:
+        with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
+            return ask(address)
+    return ask(last)
 
 
-def _connect(url: Url, addresses: list[str], deadline: float) -> HTTPConnection:
-    """To the very addresses that were checked. The certificate must still be the name's."""
-    scheme, host, port = _origin(url)
-    for address in addresses:
-        if (left := deadline - time.monotonic()) <= 0:
+def _read(response: httpx2.Response, request: Request, end: float) -> bytes:
+    announced, body = int(response.headers.get("Content-Length", 0)), bytearray()
+    for part in response.iter_bytes() if announced <= request.largest else ():
+        if time.monotonic() > end:
+            raise TimeoutError
+        body += part
+        if len(body) > request.largest:
             break
-        if scheme == "https":
-            link: HTTPConnection = HTTPSConnection(
-                address, port, server_hostname=str(host).strip("[]"), ssl_context=_tls()
-            )
-        else:
-            link = HTTPConnection(address, port)
-        link.timeout = min(left, _CONNECT_SECONDS)
-        try:
-            link.connect()
-        except (HTTPError, OSError):
-            link.close()
-            if address == addresses[-1]:
-                raise
-        else:
-            link.timeout = left
-            return link
-    raise TooSlow
+        if request.on_bytes:
+            request.on_bytes(len(part))
+    if max(announced, len(body)) > request.largest:
+        raise Failure(Cause.BAD_REPLY, f"its reply is larger than {request.largest / 2**20:.3g} MB")
+    return bytes(body)
 
 
-@contextmanager
-def _cut_at(deadline: float, connected: socket.socket) -> Iterator[None]:
-    """A timeout on each read would never stop a server that sends a byte now and then."""
+def _proxy_for(url: httpx2.URL) -> str | None:
+    proxies = getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(url.netloc.decode()):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
-    def cut() -> None:
-        with suppress(OSError):
-            socket.socket.shutdown(connected, socket.SHUT_RDWR)
 
-    timer = Timer(deadline - time.monotonic(), cut)
-    timer.daemon = True
-    timer.start()
+def _known_addresses(host: str) -> list[str]:
+    if host not in _unanswered:
+        with suppress(TimeoutError):
+            return _within(_LOOKUP_SECONDS, lambda: addresses.resolve(host))
+    _unanswered.add(host)
+    return []
+
+
+@lru_cache(maxsize=32)
+def _connections(scheme: str, server: bytes, proxy: str | None) -> httpx2.HTTPTransport:
+    """A pool for each name, so that one name's certificate never vouches for another's.
+
+    It is the client's lower half, which keeps no cookies and logs no addresses.
+    """
     try:
-        yield
-    finally:
-        timer.cancel()
+        return httpx2.HTTPTransport(proxy=proxy)
+    except (ImportError, ValueError, httpx2.InvalidURL):
+        raise Failure(Cause.UNREACHABLE, "the proxy is not an http or https address") from None
+    except OSError:
+        raise Failure(Cause.UNREACHABLE, "the trusted certificates cannot be read") from None
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    import certifi
-
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())  # Some builds of Python come with no roots.
-    return context
+def _failure(problem: BaseException, host: str, proxy: str | None) -> Failure:
+    """In our own words, since the client's may quote the address, and with it a key."""
+    if isinstance(problem, httpx2.ProxyError):
+        return Failure(Cause.UNREACHABLE, f"the proxy refused {host} (HTTP {str(problem)[:3]})")
+    while earlier := problem.__cause__ or problem.__context__:
+        if isinstance(problem := earlier, ssl.SSLCertVerificationError):
+            return Failure(Cause.UNREACHABLE, f"the certificate of {host} is not trusted")
+    route = f"to {host} through the proxy" if proxy else f"to {host}"
+    return TemporaryFailure(Cause.UNREACHABLE, f"the connection {route} failed or was cut off")
