@@ -74,13 +74,14 @@ def raw_xmp(body):
 
 
 def with_iptc(jpeg, records, digest=None):
-    """Add (dataset number, bytes) records, and perhaps Photoshop's digest of them."""
+    """Add (number or (record, number), bytes) pairs, and perhaps Photoshop's digest of them."""
 
     def resource(number, data):
         padding = b"\0" * (len(data) % 2)
         return b"8BIM" + number.to_bytes(2) + b"\0\0" + len(data).to_bytes(4) + data + padding
 
-    block = b"".join(bytes([0x1C, 2, n]) + len(text).to_bytes(2) + text for n, text in records)
+    numbered = [(n if isinstance(n, tuple) else (2, n), text) for n, text in records]
+    block = b"".join(bytes([0x1C, *n]) + len(text).to_bytes(2) + text for n, text in numbered)
     body = b"Photoshop 3.0\0" + resource(0x0404, block)
     if digest:
         body += resource(0x0425, digest)

@@ -143,3 +143,59 @@ def test_damaged_metadata_gives_clean_text_or_an_error(record):
         assert (found.caption + found.title + found.creator).isprintable()
         read += 1
     assert read > 150
+
+
+RUSSIAN = "Кошка спит на подоконнике"
+
+
+@pytest.mark.parametrize(
+    ("comment", "caption"),
+    [
+        (b"ASCII\0\0\0A dog in a lake\0\0", "A dog in a lake"),
+        (b"\0" * 8 + "Un café".encode(), "Un café"),
+        (b"UNICODE\0" + RUSSIAN.encode("utf-16-le"), RUSSIAN),
+        (b"UNICODE\0" + RUSSIAN.encode("utf-16-be"), RUSSIAN),
+        (b"UNICODE\0" + "東京の夜".encode("utf-16-be"), "東京の夜"),
+        (b"JIS\0\0\0\0\0" + "東京の夜".encode("iso2022_jp"), "東京の夜"),
+        (b"Day 3: the summit at 10:15", "Day 3: the summit at 10:15"),
+        (b"ASCII\0\0\0" + b" " * 30, ""),
+        (b"ASCII\0\0\0Screenshot", ""),
+        (b"ASCII\0\0\0oplus_1048608", ""),
+        (b"ASCII\0\0\0filter: 0; fileterIntensity: 0.0; filterMask: 0;", ""),
+        (b'ASCII\0\0\0{"source":"editor"}', ""),
+        (b"ASCII\0\0\0Processed with VSCO with c1 preset", ""),
+        (b"ASCII\0\0\0CREATOR: gd-jpeg v1.0, quality = 90", ""),
+        (b"ASCII\0\0\0a castle, Steps: 20, CFG scale: 7, Seed: 1", ""),
+        (b"\x12\xf8\x0f;\1\2\3\4\5\6\7\x08", ""),
+    ],
+)
+def test_a_user_comment_is_a_caption_if_a_person_wrote_it(comment, caption, record):
+    assert record(encoded(SMALL, exif=exif(ExifOffset={0x9286: comment}))).caption == caption
+
+
+@pytest.mark.parametrize("tag", ["XPComment", "XPSubject"])
+def test_windows_captions_outlast_a_cameras_boilerplate(tag, record):
+    block = exif(ImageDescription="SONY DSC", **{tag: "A dog\0".encode("utf-16-le")})
+    assert record(encoded(SMALL, exif=block)).caption == "A dog"
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [(RUSSIAN, "cp1251"), ("東京の夜景を撮りました", "cp932"), ("Straße", "cp1252")],
+)
+def test_other_code_pages(text, codec, record):
+    data, chunks = text.encode(codec), PngInfo()
+    chunks.add(b"tEXt", b"Description\0" + data)
+    packet = xmp(dc_description=text).decode().encode(codec)
+    for file in (
+        encoded(SMALL, exif=exif(ImageDescription=data)),
+        with_iptc(encoded(SMALL), [(120, data)]),
+        encoded(SMALL, xmp=packet),
+        encoded(SMALL, "PNG", pnginfo=chunks),
+    ):
+        assert record(file).caption == text
+
+
+def test_the_charset_that_iptc_declares(record):
+    records = [((1, 90), b"\x1b-F"), (120, "Ίος".encode("iso8859-7"))]
+    assert record(with_iptc(encoded(SMALL), records)).caption == "Ίος"

@@ -1,15 +1,17 @@
 import json
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 
 import pytest
 from samples import EXAMPLES, read_all, save_picture, xmp
 
-from limner.errors import SourceError
+from limner.errors import PictureError, SourceError
 from limner.sources.local import scan
 from limner.sources.names import telling_words
+from limner.sources.reading import read
 
 
 def touch(root, *keys):
@@ -67,11 +69,12 @@ def test_an_unreadable_folder_is_reported(tmp_path):
     assert (keys(found), found.unreadable) == (["a.jpg"], ["locked/"])
 
 
-def test_a_missing_source_and_a_single_picture_are_errors(tmp_path):
+def test_a_missing_source_and_a_file_of_another_kind_are_errors(tmp_path):
     with pytest.raises(SourceError, match="No such file"):
         scan(tmp_path / "gone")
+    touch(tmp_path, "a.pdf")
     with pytest.raises(SourceError, match="not a folder"):
-        scan(save_picture(tmp_path / "a.jpg"))
+        scan(tmp_path / "a.pdf")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="others refuse such names")
@@ -166,3 +169,60 @@ def test_scanning_loads_no_heavy_module():
     )
     output = subprocess.check_output([sys.executable, "-c", code, EXAMPLES / "pictures"], text=True)
     assert output == "84 set()\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "why"),
+    [
+        ("a.jpg.json", '{"trashed": true}', "in the bin"),
+        ("a.jpg.supplemental-metadata.json", '{"archived": true}', "hidden"),
+        ("a.jpg.json", '{"inLockedFolder": true}', "hidden"),
+        ("a.jpg.pp3", "[General]\nInTrash=true", "in the bin"),
+        (".picasa.ini", "[a.jpg]\r\nhidden=yes\r\n[b.jpg]\r\nstar=yes", "hidden"),
+        ("Photo Details-1.csv", "imgName,hidden,deleted\na.jpg,no,yes\nb.jpg,no,no", "in the bin"),
+        ("pictures.csv", "file,rating\na.jpg,-1\nb.jpg,1", "rejected"),
+        ("pictures.csv", "file,Do not use\na.jpg,\na.jpg,x\nb.jpg,no", "rejected"),
+    ],
+)
+def test_marks_beside_a_picture(name, text, why, tmp_path):
+    for picture in ("a.jpg", "b.jpg"):
+        save_picture(tmp_path / picture, size=(16, 16))
+    before = scan(tmp_path).listings[0].stamp
+    (tmp_path / name).write_text(text)
+    marked, other = scan(tmp_path).listings
+    assert marked.stamp != before
+    assert read(tmp_path, other)[0].width == 16
+    with pytest.raises(PictureError, match=why):
+        read(tmp_path, marked)
+
+
+def test_bins_and_hidden_folders_are_left_out_unless_they_are_the_source(tmp_path):
+    folders = ["Bin", "Papierkorb", "Locked Folder", "_Rejected", "Sent", "My.photoslibrary"]
+    touch(tmp_path, "Archive/a.jpg", "Bin day/a.jpg", "Sent/.nomedia")
+    touch(tmp_path, *(f"{folder}/a.jpg" for folder in folders))
+    assert sorted(dict(scan(tmp_path).skipped)) == sorted(folders)
+    (tmp_path / "pictures.csv").write_text("file\nBin/a.jpg")
+    assert keys(scan(tmp_path)) == ["Archive/a.jpg", "Bin day/a.jpg"]
+    assert keys(scan(tmp_path / "Bin")) == keys(scan(tmp_path / "Sent")) == ["a.jpg"]
+
+
+@pytest.mark.parametrize("source", ["", "list.csv"])
+def test_an_empty_folder_keeps_its_pictures_until_it_goes_too(source, tmp_path, caplog):
+    known = ["a.jpg", "nas/b.jpg", "nas/2020/c.jpg", "old/d.jpg", "phone/e.jpg"]
+    touch(tmp_path, "a.jpg", "nas/.DS_Store", "phone/.trashed-1-e.jpg")
+    (tmp_path / "list.csv").write_text("\n".join(["file", *known]))
+    first = scan(tmp_path / source)
+    assert first.gone(known) == ["old/d.jpg", "phone/e.jpg"]
+    assert "keeps its 2 pictures" in caplog.text
+    shutil.rmtree(tmp_path / "nas")
+    assert scan(tmp_path / source, first.fingerprint).gone(known) == sorted(known[1:])
+
+
+def test_a_single_picture_with_its_sidecar_and_its_row(tmp_path):
+    for name in ("a.JPG", "b.jpg"):
+        save_picture(tmp_path / name)
+    (tmp_path / "a.txt").write_text("A dog")
+    (tmp_path / "pictures.csv").write_text("file,creator\na.JPG,NASA\nb.jpg,ESA\ngone.jpg,ESA")
+    [(key, picture)] = read_all(tmp_path / "a.JPG").items()
+    assert (key, picture.caption, picture.creator) == ("a.JPG", "A dog", "NASA")
+    assert scan(tmp_path / "a.JPG").skipped == []

@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +8,8 @@ from samples import EXAMPLES, read_all, save_picture, save_workbook
 
 from limner.errors import SourceError
 from limner.sources.columns import row_fields
-from limner.sources.local import scan
+from limner.sources.local import scan, scan_records
+from limner.sources.reading import read
 
 RECORD = {"file": "sub/café.jpg", "caption": "Rain, then sun", "tags": ["a b", "c"]}
 WORDS = {name: RECORD[name] for name in ("caption", "tags")}
@@ -156,3 +158,49 @@ def test_any_json_gives_pictures_or_a_one_line_error(tmp_path_factory, value):
         assert read_all(write(root / "list.json", json.dumps(value))).keys() <= {"1234.jpg"}
     except SourceError as problem:
         assert "\n" not in str(problem)
+
+
+def test_foreign_paths_with_one_name_find_their_own_folders(tmp_path):
+    keys = ["cover.jpg", "a/cover.jpg", "b/cover.jpg", "b/a/cover.jpg"]
+    for key in keys:
+        save_picture(tmp_path / key, size=(8, 8))
+    write(tmp_path / "pictures.csv", "file,title\n" + "".join(f"C:/P/{k},{k}!\n" for k in keys))
+    assert {key: p.title for key, p in read_all(tmp_path).items()} == {k: f"{k}!" for k in keys}
+
+
+def test_an_outranked_manifest_and_a_branch_in_a_cell_give_private_tags(folder):
+    write(folder / "pictures.csv", "file,tags\nsub/café.jpg,draft")
+    write(folder / "sub/pictures.csv", 'file,tags\ncafé.jpg,"dog, People|Ann"')
+    picture = read_all(folder)["sub/café.jpg"]
+    assert picture.tags == ("dog",)
+    assert set(picture.private.tags) == {"draft", "People", "Ann", "People|Ann"}
+
+
+def test_records_from_python(folder, monkeypatch):
+    monkeypatch.chdir(folder / "sub")
+    records = [
+        {"File": "café.jpg", "tags": {"b", "a"}, "taken": date(2026, 7, 14), "mine": object()},
+        {"path": folder / "1234.jpg", "title": 1984, "caption": float("nan"), "alt": None},
+        "gone.jpg",
+    ]
+    found = scan_records(iter(records))
+    one, other = (read(found.root, listing)[0] for listing in found.listings)
+    assert (one.path, one.tags, one.taken) == (folder / "sub/café.jpg", ("a", "b"), "2026-07-14")
+    assert (other.title, other.caption, other.alt) == ("1984", "", "")
+    assert found.skipped == [(f"{folder}/sub/gone.jpg (record 3)", "its file is missing")]
+
+
+@pytest.mark.parametrize(
+    ("records", "message"),
+    [
+        (7, "not int"),
+        ({"file": "a.jpg"}, "not dict"),
+        ([7], "record 1, not int"),
+        ([{"caption": "A dog"}], "no 'file' in record 1"),
+        ([{"file": b"a.jpg"}], "must be text, not bytes"),
+        ([{"file": "https://example.org/a.jpg"}], "an address"),
+    ],
+)
+def test_records_of_a_wrong_type(records, message):
+    with pytest.raises(SourceError, match=message):
+        scan_records(records)

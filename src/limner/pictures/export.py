@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from limner.errors import OutputError, PictureError
 from limner.pictures.marks import CREATOR_TOOL, NAME_INFIX
 from limner.pictures.record import Picture
-from limner.pictures.wording import caption_for
+from limner.pictures.wording import caption_for, tidy
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -65,7 +65,8 @@ def export(picture: Picture, *, longest: int = 1600) -> Export:
     try:
         decoded = decode(read_file(picture.path), fitting, Image.Resampling.LANCZOS)
     except PictureError as problem:
-        raise PictureError(f"Cannot read {picture.path}: {problem}.") from None
+        fact = f"Cannot read {picture.path}: {problem}."
+        raise PictureError(fact, paths=[picture.path]) from None
     image = decoded.image
     if image.mode == "RGBA" and image.getchannel("A").getextrema() == (255, 255):
         image = image.convert("RGB")
@@ -97,7 +98,7 @@ def encode(image: "Image.Image", suffix: str, *, creator: str = "", rights: str 
         (ExifTags.Base.Artist, _CREATOR, creator),
         (ExifTags.Base.Copyright, _RIGHTS, rights),
     ):
-        if text := "".join(filter(str.isprintable, " ".join(text.split())))[:_NOTICE_LENGTH]:
+        if text := tidy(text, _NOTICE_LENGTH):
             exif[tag] = text.encode()  # Given a str, Pillow replaces all but ASCII.
             properties += template.format(html.escape(text))
     xmp = _XMP.format(properties)

@@ -1,26 +1,26 @@
 """What one place says about a picture, and how several places make one record."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
-from limner.pictures.licences import UNKNOWN, licence_in, stated_licence
-from limner.pictures.record import Picture
+from limner.pictures import keywords
+from limner.pictures.dates import best_date
+from limner.pictures.licences import UNKNOWN, Licence, licence_in, stated_licence
+from limner.pictures.positions import parse_position
+from limner.pictures.record import Picture, Private
+from limner.pictures.wording import MAX_LENGTH as MAX_LENGTH
 from limner.pictures.wording import is_file_name
+from limner.pictures.wording import tidy as tidy
 
-# Keyed by Picture's field names, and by headline, licence_url and tool. Tags are one a line.
+# Keyed by Picture's field names, by `keywords.FIELDS`, and by these: headline, licence_url, tool,
+# latitude, longitude, make, model, taken_utc, digitized, and unwanted (a reason from `marks`).
 Fields = dict[str, str]
 
-MAX_LENGTH = 10_000
-
-_UNPRINTABLE = re.compile(
-    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+_TEXTS = (
+    *("caption", "headline", "alt", "title", "creator", "credit", "rights"),
+    *("page_url", "creator_url", "group"),
 )
-_MOMENT = re.compile(
-    r"([12]\d{3})(?:[-:/]?(0[1-9]|1[0-2])(?:[-:/]?(0[1-9]|[12]\d|3[01])"
-    r"(?:[T ](\d\d:\d\d(?::\d\d)?).*)?)?)?",
-    re.ASCII,
-)
+_TAKEN = ("taken", "taken_utc")
 _BOILERPLATE = re.compile(
     r"((olympus|konica|minolta|sanyo|kodak|pentax|samsung|hp) )*digital (still )?camera|sony dsc"
     r"|<(samsung|digimax|kenox) [^<>]*>|samsung (csc|camera pictures)|samsung"
@@ -30,11 +30,27 @@ _BOILERPLATE = re.compile(
     r"|created with sketch( beta)?\.|(layer|artboard|asset|group) ?\d*|[\W_]*",
     re.IGNORECASE,
 )
+# Comments are where programs keep their own data: settings, identifiers, serial numbers.
+_MACHINE_COMMENT = re.compile(
+    r"[{<\[]|\w+ ?[=:] ?[^\s;,]*[;,] ?\w+ ?[=:]|\w+=|(?=\S*[\d_])\S+$|[\W\d]+$|.*\ufffd"
+    r"|(?>.*?[a-z][:=] ?-?\d){3}|creator: |file written by|.*\b(jpeg|exif|firmware)\b"
+    r"|(created|edited|processed|made|taken|shot|captured|generated|optimi[sz]ed|compressed"
+    r"|converted|scanned) (with|by|using) \S+( \S+){0,3}$"
+    r"|(user ?comments?|ascii|unicode|auto|normal|none)$",
+    re.IGNORECASE,
+)
 
 
-def tidy(text: str) -> str:
-    """One line of printable text."""
-    return " ".join(_UNPRINTABLE.sub("", unicodedata.normalize("NFC", text[:MAX_LENGTH])).split())
+def comment_as_caption(text: str) -> str:
+    """A comment if a person seems to have written it, and else nothing."""
+    text = tidy(text)
+    return "" if _MACHINE_COMMENT.match(text[:200]) else text
+
+
+def keywords_only(fields: Fields) -> Fields:
+    """What still counts of a layer that is outranked as a whole."""
+    kept = {name: fields.get(name, "") for name in ("people", "private")}
+    return kept | {"other_tags": f"{fields.get('tags', '')}\n{fields.get('other_tags', '')}"}
 
 
 def without_boilerplate(fields: Fields) -> Fields:
@@ -48,43 +64,60 @@ def without_boilerplate(fields: Fields) -> Fields:
 
 
 def merge(layers: Iterable[Fields]) -> Picture:
-    """Each field is taken from the first layer that has it."""
+    """Each field is taken from the first layer that has it. No keyword is lost."""
+    layers = list(filter(None, layers))
     found: Fields = {}
-    tags: dict[str, str] = {}
-    notices: dict[str, None] = {}
-    licence = UNKNOWN
     for layer in layers:
-        for name, value in layer.items():
-            if name not in found and (text := iso_date(value) if name == "taken" else tidy(value)):
-                found[name] = text
-        if not tags:
-            for tag in filter(None, map(tidy, layer.get("tags", "").split("\n"))):
-                tags.setdefault(tag.casefold(), tag)
-        if licence == UNKNOWN:
-            # A name and an address belong together. A notice is read with those that outrank it.
-            notices |= dict.fromkeys(tidy(layer.get(name, "")) for name in ("rights", "credit"))
-            licence = stated_licence(*(tidy(layer.get(n, "")) for n in ("licence", "licence_url")))
-            licence = licence if licence.name else licence_in("; ".join(filter(None, notices)))
+        for name in _TEXTS:
+            if name in layer and not found.get(name):
+                found[name] = tidy(layer[name])
+    tags, private_tags = keywords.split_keywords(layers)
+    positions = (parse_position(*_pair(layer, "latitude", "longitude")) for layer in layers)
+    dates = [(layer[n], n == "taken_utc") for layer in layers for n in _TAKEN if n in layer]
+    # For a scan, the time that it was digitized is not that of the picture.
+    digitized = ((layer["digitized"], False) for layer in layers if "digitized" in layer)
     return Picture(
         caption=found.get("caption") or found.get("headline", ""),
         alt=found.get("alt", ""),
         title=found.get("title") or found.get("headline", ""),
-        tags=tuple(tags.values()),
+        tags=tags,
         creator=found.get("creator", ""),
         credit=found.get("credit", ""),
         rights=found.get("rights", ""),
-        licence=licence,
+        licence=_licence(layers),
         page_url=found.get("page_url", ""),
         creator_url=found.get("creator_url", ""),
         group=found.get("group", ""),
-        taken=found.get("taken", ""),
+        taken=best_date(dates) or best_date(digitized),
+        private=Private(
+            tags=private_tags,
+            position=next(filter(None, positions), None),
+            camera=next(filter(None, map(_camera, layers)), ""),
+        ),
     )
 
 
-def iso_date(text: str) -> str:
-    """ISO 8601 from a date that starts with its year. 01/02/2024 is ambiguous: unknown."""
-    match = _MOMENT.fullmatch(tidy(text))
-    if match is None:
-        return ""
-    date = "-".join(filter(None, match.groups()[:3]))
-    return f"{date}T{match[4]}" if match[4] else date
+def _pair(layer: Fields, one: str, other: str) -> tuple[str, str]:
+    """Two fields that belong together, and so come from one layer."""
+    if one not in layer and other not in layer:
+        return "", ""
+    return tidy(layer.get(one, "")), tidy(layer.get(other, ""))
+
+
+def _licence(layers: list[Fields]) -> Licence:
+    notices: dict[
+        str, None
+    ] = {}  # Each is read with those that outrank it, which may contradict it.
+    for layer in layers:
+        notices |= dict.fromkeys(filter(None, _pair(layer, "rights", "credit")))
+        stated = stated_licence(*_pair(layer, "licence", "licence_url"))
+        if (licence := stated if stated.name else licence_in("; ".join(notices))).name:
+            return licence
+    return UNKNOWN
+
+
+def _camera(layer: Fields) -> str:
+    """Canon's models repeat its name, and Apple's do not."""
+    make, model = _pair(layer, "make", "model")
+    repeats = model.casefold().startswith(make.casefold().partition(" ")[0])
+    return model if repeats else f"{make} {model}".strip()

@@ -20,7 +20,7 @@ def heif_formats(data: bytes) -> tuple[str, ...]:
 
 
 def _check_item_types(data: bytes) -> None:
-    """pi-heif 1.4 crashes the process on an item whose type is not UTF-8."""
+    """pi_heif, up to 1.7 at least, crashes the process on an item whose type is not UTF-8."""
     start = data.find(b"iinf")
     if start < 4:
         return

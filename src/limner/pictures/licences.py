@@ -1,5 +1,7 @@
 """Licences, and what they allow."""
 
+# ruff: noqa: SIM905
+
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -172,7 +174,7 @@ def _named_in(clauses: str) -> tuple[list[tuple[Licence, int, int]], str]:
 
 
 def _is_granted(licence: Licence, clauses: str, start: int, end: int, rest: str) -> bool:
-    """Whether the notice says that this picture is under a licence, and does not just mention it."""
+    """Whether the notice puts this picture under a licence, and does not just mention it."""
     if licence == _RESERVED:
         return True
     before, after = clauses[:start], clauses[end:]

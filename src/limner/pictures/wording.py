@@ -1,12 +1,17 @@
 """The words that are published with a picture. They are always its owner's."""
 
 import re
+import unicodedata
 
 from limner.pictures.record import Picture
 
 CAPTION_LENGTH = 220
 ALT_LENGTH = 250
+MAX_LENGTH = 10_000  # Of any one field.
 
+_UNPRINTABLE = re.compile(
+    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 _FILE_NAME = re.compile(
     r"(\S+ ){0,3}\S+\.(jpe?g|png|gif|tiff?|webp|hei[cf]|avif|svg|psd|dng|cr[23]|nef|arw)"
     r"|_?(img|dsc[a-z]?|pict|pxl|dji|gopr|mg)[ _-]?\d{3,}\S*|p\d{7}|untitled[ -]?\d*",
@@ -31,6 +36,11 @@ def title_for(picture: Picture) -> str:
 def is_file_name(text: str) -> bool:
     """Software often fills an empty title with the file's name or a serial number."""
     return len(text) < 256 and _FILE_NAME.fullmatch(text) is not None
+
+
+def tidy(text: str, limit: int | None = MAX_LENGTH) -> str:
+    """One line of printable text, from its first `limit` characters."""
+    return " ".join(_UNPRINTABLE.sub("", unicodedata.normalize("NFC", text[:limit])).split())
 
 
 def shorten(text: str, limit: int) -> str:

@@ -1,10 +1,12 @@
 """The usual names of a manifest's columns, and the usual forms of their values."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from limner.pictures.fields import Fields
+from limner.pictures import keywords, marks
+from limner.pictures.fields import Fields, keywords_only
+from limner.workbooks import cell_text
 
 # For each field, in order of preference. Case, spaces and punctuation do not count.
 _NAMES = {
@@ -18,6 +20,11 @@ _NAMES = {
     "title": "title imagetitle phototitle objectname titel titre título",
     "headline": "headline",
     "tags": "tags tag keywords keyword subject subjects labels label categories category",
+    "trees": "hierarchicalsubject hierarchicalkeywords tagslist lastkeywordxmp catalogsets",
+    "other_tags": "othertags xpkeywords supplementalcategories",
+    "people": "people person persons personinimage peopleshown faces regionname "
+    "regionpersondisplayname personen personnes",
+    "private": "privatetags privatekeywords",
     "creator": "creator author photographer artist byline illustrator owner takenby photoby",
     "credit": "credit credits creditline photocredit imagecredit attribution agency",
     "rights": "rights copyright copyrightnotice",
@@ -27,8 +34,24 @@ _NAMES = {
     "source": "source",
     "creator_url": "creatorurl authorurl photographerurl",
     "group": "group album collection",
-    "taken": "taken datetaken datetimeoriginal",
+    "taken": "taken datetaken datetimeoriginal capturedate capturetime",
+    "latitude": "latitude lat gpslatitude gpslat breitengrad latitud",
+    "longitude": "longitude lon lng long gpslongitude gpslon gpslng längengrad longitud",
+    "position": "gpsposition gps coordinates latlon latlng latlong",
+    "make": "make cameramake",
+    "model": "camera cameramodel cameramodelname model",
+    "rating": "rating",
+    "trashed": "trashed intrash deleted",
+    "rejected": "rejected reject donotuse",
+    "hidden": "hidden",
 }
+LISTS = ("trees", *keywords.FIELDS)  # Fields that gather all their columns.
+_UNWANTED = {"trashed": marks.TRASHED, "rejected": marks.REJECTED, "hidden": marks.HIDDEN}
+KEPT_WHEN_OUTRANKED = {field: field for field in (*LISTS, *_UNWANTED, "rating")} | {
+    "tags": "other_tags",
+    "trees": "other_tags",
+}
+_YES = re.compile(r"y|yes|true|x|1|ja|wahr|oui|vrai|s[ií]|[✓✔]", re.IGNORECASE)
 _FIELDS = {
     name: (field, rank)
     for field, names in _NAMES.items()
@@ -66,27 +89,67 @@ def field_of(heading: str) -> tuple[str, int] | None:
 
 
 def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
-    """Each field from its first column that is filled in, and tags from all of theirs."""
+    """Each field from its first column that is filled in, and keywords from all of theirs."""
     fields: Fields = {}
-    tags: list[str] = []
+    lists: dict[str, list[str]] = {}
     for field, cell in zip(columns, cells, strict=True):
         if cell.lower() in _BLANKS:
             continue
-        if field == "tags":
-            tags += _split_tags(cell)
+        if field in LISTS:
+            lines = re.split("[;,\n]", cell.replace("/", "|")) if field == "trees" else _split(cell)
+            lists.setdefault("tags" if field == "trees" else field, []).extend(lines)
+        elif field in _UNWANTED and _YES.fullmatch(cell):
+            fields["unwanted"] = _UNWANTED[field]
+        elif field == "rating" and re.fullmatch(r"-1([.,]0*)?", cell):
+            fields["unwanted"] = marks.REJECTED
         else:
             fields.setdefault(field, cell)
-    if tags:
-        fields["tags"] = "\n".join(tags)
+    fields |= {field: "\n".join(lines) for field, lines in lists.items()}
+    if pair := fields.pop("position", "").strip("()[]"):
+        halves = pair.split(next((mark for mark in (";", ", ", ",") if mark in pair), None))
+        if len(halves) == 2:
+            fields = {"latitude": halves[0], "longitude": halves[1]} | fields
     if source := fields.pop("source", ""):
         fields.setdefault("page_url" if source.startswith("http") else "credit", source)
     return fields
 
 
-def _split_tags(cell: str) -> list[str]:
+def private_fields(record: Mapping[str, object]) -> Fields:
+    """The keywords and marks in another program's record. Its other words are not trusted."""
+    known = [
+        (found[0], json_cell(n, value)) for n, value in record.items() if (found := field_of(n))
+    ]
+    fields = row_fields([field for field, _ in known], [cell for _, cell in known])
+    return keywords_only(fields) | {"unwanted": fields.get("unwanted", "")}
+
+
+def json_cell(heading: str, value: object) -> str:
+    """A JSON value as a spreadsheet would hold it. An object stands for its name."""
+    if isinstance(value, str):
+        return value.strip()
+    items = value if isinstance(value, list) else [value]
+    items = [
+        item.get("name") or item.get("tag") if isinstance(item, dict) else item for item in items
+    ]
+    texts = [cell_text(item).strip() for item in items if isinstance(item, str | int | float)]
+    field, _ = field_of(heading) or ("", 0)
+    if field in LISTS:
+        return "".join(f"{text};" for text in texts)
+    return "" if value is False else (" " if field == "caption" else ", ").join(texts)
+
+
+def _split(cell: str) -> list[str]:
     """Commas separate tags only when nothing stronger does: "Curie, Marie; physics" is two."""
     if _LIST.fullmatch(cell):  # A list, as pandas writes it.
         return [single or double for single, double in _QUOTED.findall(cell)]
     if cell.startswith("#"):
         return [tag.strip(" ,;") for tag in cell.split("#")]
-    return re.split(r"[;|\n]" if re.search(r"[;|]", cell) else r"[,\n]", cell)
+    parts = re.split(r"[;\n]" if ";" in cell else "\n" if "|" in cell else r"[,\n]", cell)
+    return [tag for part in parts for tag in _split_bars(part)]
+
+
+def _split_bars(text: str) -> list[str]:
+    """A bar separates tags, as in "boat|sea", but "People|Ann" is a branch of a hierarchy."""
+    tags = text.split("|")
+    is_branch = any(keywords.is_private_branch(tag.rpartition(",")[2]) for tag in tags[:-1])
+    return text.split(",") if is_branch else tags

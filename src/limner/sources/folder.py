@@ -5,6 +5,8 @@
 import errno
 import os
 import stat
+import sys
+import unicodedata
 from collections import deque
 from itertools import repeat
 from pathlib import Path
@@ -12,6 +14,7 @@ from pathlib import Path
 from limner.errors import SourceError
 from limner.files import reason
 from limner.pictures import marks
+from limner.sources.folder_notes import is_folder_notes
 from limner.sources.listing import Listing, Scan, Skipped
 from limner.sources.sidecars import SIDECAR_SUFFIXES, sidecars_of
 
@@ -25,6 +28,25 @@ _SYSTEM_FOLDERS = frozenset(
     "@eadir|@recycle|@recently-snapshot|#recycle|#snapshot|$recycle.bin|__macosx|lost+found"
     "|system volume information|node_modules".split("|")
 )
+# As systems, cloud exports and photo managers name them.
+_UNWANTED_FOLDERS = {
+    name: why
+    for why, names in {
+        marks.TRASHED: "bin|trash|trashbin|files_trashbin|recycle bin|recycler|deleted"
+        "|deleted items|deleted photos|recently deleted|network trash folder|papierkorb"
+        "|zuletzt gelöscht|corbeille|papelera|cestino|lixeira|prullenbak|papperskorg|papirkurv"
+        "|kosz|корзина|ゴミ箱|回收站|휴지통",
+        marks.REJECTED: "rejected|rejects",
+        marks.HIDDEN: "hidden|hidden album|locked folder|secure folder|personal vault"
+        "|gesperrter ordner|dossier verrouillé|carpeta privada",
+    }.items()
+    for name in names.split("|")
+}
+_PHOTO_LIBRARIES = ("photoslibrary", "photolibrary", "aplibrary")
+_LITTER = (".ds_store", "thumbs.db", "desktop.ini", ".directory", ".keep", ".gitkeep")
+_NO_MEDIA = ".nomedia"  # Hides its folder from Android's galleries.
+_HAS_HIDDEN_FLAG = sys.platform in ("win32", "darwin")
+_READER = 2  # Part of each stamp. Raise it when more is read from a file, to have all read again.
 _USUAL = (".jpg", ".JPG", ".png", ".jpeg", ".HEIC", ".heic", ".webp", ".tif", ".svg", ".PNG")
 # Stats relative to an open folder spare the kernel a walk down the whole path.
 _BY_DESCRIPTOR = os.scandir in os.supports_fd
@@ -52,27 +74,30 @@ class Walk:
                 self._skip(prefix, "a link to a folder that is already included, or above it")
             else:
                 seen.add(identity)
-                self.folder(prefix)
+                self.folder(prefix, unasked=bool(prefix))
         return self
 
-    def folder(self, prefix: str) -> None:
-        """List one folder. Its `prefix` is empty or ends with a slash."""
+    def folder(self, prefix: str, unasked: bool = False) -> None:
+        """List one folder. Its `prefix` is empty or ends with a slash.
+
+        One that is listed `unasked` may hide itself.
+        """
         path = self.scan.root / prefix
         try:
             if not _BY_DESCRIPTOR:
-                return self._list(prefix, path)
+                return self._list(prefix, path, unasked)
             descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
             try:
-                return self._list(prefix, descriptor)
+                return self._list(prefix, descriptor, unasked)
             finally:
                 os.close(descriptor)
         except (OSError, ValueError) as problem:
             if not prefix:
-                raise SourceError(f"Cannot read {path}: {reason(problem)}.") from None
+                raise SourceError(f"Cannot read {path}: {reason(problem)}.", paths=[path]) from None
             self._skip(prefix, f"an unreadable folder ({reason(problem).lower()})")
             self.scan.unreadable.append(prefix)
 
-    def _list(self, prefix: str, folder: Path | int) -> None:
+    def _list(self, prefix: str, folder: Path | int, unasked: bool) -> None:
         stamps: dict[str, str] = {}
         others: list[os.DirEntry[str]] = []
         infix = marks.NAME_INFIX
@@ -81,12 +106,18 @@ class Walk:
                 name = entry.name
                 if name.endswith(_USUAL) and name[0] != "." and infix not in name:
                     try:
-                        if entry.is_file():
+                        if entry.is_file() and not (_HAS_HIDDEN_FLAG and _is_hidden(entry.stat())):
                             stamps[name] = _stamp(entry.stat())
                             continue
                     except OSError:
                         pass
                 others.append(entry)
+
+        if unasked and any(entry.name == _NO_MEDIA for entry in others):
+            self._skip(prefix, marks.HIDDEN)
+            return
+        if prefix and not stamps and all(entry.name.lower() in _LITTER for entry in others):
+            self.scan.empty.append(prefix)
 
         sidecars: dict[str, tuple[str, str]] = {}
         raws: list[str] = []
@@ -105,8 +136,9 @@ class Walk:
             fields = zip(keys, map(stamps.get, names), nothing, nothing, nothing, strict=False)
             self.scan.listings += map(tuple.__new__, repeat(Listing), fields)
             return
+        notes = list(filter(is_folder_notes, sidecars))
         for name in sorted(stamps):
-            found = [sidecars[one] for one in sidecars_of(name, sidecars)]
+            found = [sidecars[one] for one in sidecars_of(name, sidecars) + notes]
             stamp = " ".join([stamps[name], *(stamp for _, stamp in found)])
             self.scan.listings.append(Listing(prefix + name, stamp, tuple(n for n, _ in found)))
 
@@ -122,7 +154,8 @@ class Walk:
         name, key = entry.name, prefix + entry.name
         lower = name.lower()
         suffix = lower.rpartition(".")[2] if "." in lower else ""
-        if name[0] == "." or lower in _SYSTEM_FOLDERS or suffix == "lrdata":
+        is_hidden = name[0] == "." and not is_folder_notes(name)
+        if is_hidden or lower in _SYSTEM_FOLDERS or suffix == "lrdata":
             if suffix in PICTURES or entry.is_dir(follow_symlinks=False):
                 self._skip(key, "hidden, or kept by the system")
             return
@@ -136,7 +169,14 @@ class Walk:
             elif not gone:
                 self.scan.unreadable.append(key)
             return
-        if stat.S_ISDIR(status.st_mode):
+        is_folder = stat.S_ISDIR(status.st_mode)
+        if (is_folder or suffix in PICTURES) and _is_hidden(status):
+            self._skip(key, marks.HIDDEN)
+        elif is_folder and (why := why_unwanted(name)):
+            self._skip(key, why)
+        elif is_folder and suffix in _PHOTO_LIBRARIES:
+            self._skip(key, "a Photos library, which also holds hidden and deleted photos")
+        elif is_folder:
             (self._linked_folders if entry.is_symlink() else self._folders).append(f"{key}/")
         elif not stat.S_ISREG(status.st_mode):
             if suffix in PICTURES:
@@ -145,12 +185,12 @@ class Walk:
             self._skip(key, marks.REASON)
         elif suffix in PICTURES:
             stamps[name] = _stamp(status)
+        elif (suffix in SIDECAR_SUFFIXES and lower not in MANIFESTS) or is_folder_notes(name):
+            sidecars[lower] = name, _stamp(status)
         elif lower in MANIFESTS:
             self.manifests[key] = _stamp(status)
         elif suffix in _TABLES and not prefix and status.st_size <= _LARGEST_TABLE:
             self.tables[key] = _stamp(status)
-        elif suffix in SIDECAR_SUFFIXES:
-            sidecars[lower] = name, _stamp(status)
         elif suffix in _RAW:
             raws.append(name)
         elif suffix in _UNSUPPORTED:
@@ -160,10 +200,21 @@ class Walk:
         self.scan.skipped.append(Skipped(key.rstrip("/"), why))
 
 
+def why_unwanted(folder: str) -> str:
+    """The reason to leave out a folder of this name, if there is one."""
+    return _UNWANTED_FOLDERS.get(unicodedata.normalize("NFC", folder).lower().strip("_ "), "")
+
+
+def _is_hidden(status: os.stat_result) -> bool:
+    """By the flag that Windows and macOS keep."""
+    on_windows = getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+    return bool(on_windows or getattr(status, "st_flags", 0) & stat.UF_HIDDEN)
+
+
 def _stamp(status: os.stat_result) -> str:
     # Tag editors can keep both the size and the modification time, but not the change time.
-    # A hash of integers is the same in every process, and far quicker than formatting all three.
-    return hex(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns)))
+    # A hash of integers is the same in every process, and far quicker than formatting them.
+    return hex(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, _READER)))
 
 
 def _identity(folder: Path) -> tuple[int, int] | None:

@@ -2,19 +2,20 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from limner.errors import LimnerError, SourceError
 from limner.files import read_bytes, reason
-from limner.pictures.fields import iso_date, tidy
+from limner.notices import Notice
+from limner.pictures.dates import iso_date
+from limner.pictures.wording import tidy
 from limner.progress import log
-from limner.sources.columns import field_of, row_fields
+from limner.sources.columns import LISTS, field_of, json_cell, row_fields
 from limner.tables import MAX_BYTES, WORKBOOKS, numbered_rows
 from limner.text import decode
-from limner.workbooks import cell_text
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS, *JSON_SUFFIXES)
@@ -33,17 +34,23 @@ class Row(NamedTuple):
 
 def read_manifest(path: Path) -> list[Row]:
     if path.suffix.lower() not in SUFFIXES:
-        raise SourceError(f"{path} is not a folder, or a CSV, TSV, XLSX, JSON or JSONL manifest.")
+        kinds = "a folder, a picture, or a CSV, TSV, XLSX, JSON or JSONL manifest"
+        raise SourceError(f"{path} is not {kinds}.", paths=[path])
     try:
         rows = list(_json_rows(path) if path.suffix.lower() in JSON_SUFFIXES else _table_rows(path))
     except LimnerError as problem:
-        raise SourceError(str(problem)) from None
+        raise SourceError(problem.notice.fact, problem.notice.remedy, [path]) from None
+    warn_of_dates(rows, path)
+    return rows
+
+
+def warn_of_dates(rows: list[Row], path: Path | None = None) -> None:
     for row in (row for row in rows if "taken" in row.columns):
         if (date := row_fields(row.columns, row.cells).get("taken")) and not iso_date(date):
-            message = "%s, %s: ignored %r and dates like it. Write the year first: 2024-03-14."
-            log.warning(message, path, row.place, date)
-            break
-    return rows
+            where = f"{path}, {row.place}" if path else row.place.capitalize()
+            fact = f"{where}: ignored {date!r} and dates like it. Write the year first: 2024-03-14."
+            log.warning(Notice("unclear-date", fact, paths=[path]))
+            return
 
 
 def _table_rows(path: Path) -> Iterator[Row]:
@@ -59,8 +66,9 @@ def _table_rows(path: Path) -> Iterator[Row]:
     _refuse_twins(path, header, columns)
     unused = [name for name in header if name and not field_of(name)]
     if unused and not any(field in ("caption", "alt", "title", "tags") for field, _ in columns):
-        message = "%s has no 'caption', 'alt', 'title' or 'tags' column. Ignored: %s."
-        log.warning(message, path, tidy(", ".join(unused)))
+        ignored = tidy(", ".join(unused))
+        fact = f"{path} has no 'caption', 'alt', 'title' or 'tags' column. Ignored: {ignored}."
+        log.warning(Notice("unknown-columns", fact, paths=[path]))
     unit = "row" if path.suffix.lower() in WORKBOOKS else "line"
     make_row = _row_maker(tuple(header))
     for number, cells in rows[start + 1 :]:
@@ -93,7 +101,7 @@ def _refuse_wide(path: Path, header: Collection[str]) -> None:
 
 
 def _refuse_twins(path: Path, header: list[str], columns: list[tuple[str, int]]) -> None:
-    names = [header[index].casefold() for field, index in columns if field != "tags"]
+    names = [header[index].casefold() for field, index in columns if field not in LISTS]
     for name in names:
         if names.count(name) > 1:
             raise SourceError(f"{path} has two columns headed {name!r}. Rename or remove one.")
@@ -117,17 +125,9 @@ def _row_maker(header: tuple[str, ...]) -> Callable[[str, list[str]], Row]:
     return make_row
 
 
-def _json_cell(heading: str, value: object) -> str:
-    """A JSON value as a spreadsheet would hold it. An object stands for its name."""
-    if isinstance(value, str):
-        return value.strip()
-    items = value if isinstance(value, list) else [value]
-    items = [item.get("name") if isinstance(item, dict) else item for item in items]
-    texts = [cell_text(item).strip() for item in items if isinstance(item, str | int | float)]
-    field, _ = field_of(heading) or ("", 0)
-    if field == "tags":
-        return "".join(f"{text};" for text in texts)
-    return "" if value is False else (" " if field == "caption" else ", ").join(texts)
+def record_row(place: str, record: Mapping[str, object]) -> Row:
+    cells = [json_cell(heading, value) for heading, value in record.items()]
+    return _row_maker(tuple(record))(place, cells)
 
 
 def _json_rows(path: Path) -> Iterator[Row]:
@@ -139,8 +139,7 @@ def _json_rows(path: Path) -> Iterator[Row]:
         if not isinstance(record, dict):
             raise SourceError(f"{path}, record {number}, is not an object with a 'file'.")
         _refuse_wide(path, record)
-        cells = [_json_cell(heading, value) for heading, value in record.items()]
-        row = _row_maker(tuple(record))(f"record {number}", cells)
+        row = record_row(f"record {number}", record)
         named = named or bool(row.file)
         yield row
     if records and not named:
@@ -155,7 +154,7 @@ def _json_records(path: Path) -> list[object]:
     (whole,) = values
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else values
-    if any("." in _json_cell(*item) for item in whole.items() if _names_a_file(*item)):
+    if any("." in json_cell(*item) for item in whole.items() if _names_a_file(*item)):
         return values  # One record. A collection's own "name" has no suffix.
     if all("." in key for key in whole):
         return [

@@ -5,7 +5,7 @@
 import re
 from urllib.parse import unquote
 
-from limner.pictures.fields import tidy
+from limner.pictures.wording import tidy
 
 _GENERIC = frozenset(
     """album albums all archive asset assets at attachments backup burst camera capture cimg
@@ -13,13 +13,13 @@ _GENERIC = frozenset(
     edited edits export exported exports file files final folder from full gopr heic hdr hires
     image images img imgp imgs import imports jpeg jpg large library lowres media medium mg misc
     mvimg orig original originals output pano photo photos pic pics pict picture pictures png pxl
-    raw resized sam scaled scan scans screenshot screenshots small static svg takeout temp thumb
-    thumbnail thumbnails thumbs tif tiff tmp unnamed unsorted unsplash untitled upload uploads wa
-    web webp whatsapp am pm""".split()
+    raw resized sam scaled scan scans screenshot screenshots signal small static svg takeout temp
+    thumb thumbnail thumbnails thumbs tif tiff tmp unnamed unsorted unsplash untitled upload
+    uploads wa web webp whatsapp am pm""".split()
 )
 _TELLING_BESIDE_OTHERS = frozenset(
-    "album all archive at camera cover crop from full large library media medium raw sam small "
-    "web".split()
+    "album all archive at camera cover crop from full large library media medium raw sam signal "
+    "small web".split()
 )
 _GENERIC_PHRASES = re.compile(
     r"new folder|camera (roll|uploads)|google photos|screen shot|photos from|my (pictures|photos)"

@@ -9,27 +9,36 @@ from PIL import Image
 from limner.errors import PictureError
 from limner.pictures import marks
 from limner.pictures.colour import on_white
+from limner.pictures.dates import date_in_name
 from limner.pictures.decoding import content_of, decode, read_file
-from limner.pictures.fields import merge, tidy
+from limner.pictures.fields import Fields, merge
 from limner.pictures.metadata import embedded
 from limner.pictures.record import Picture
 from limner.pictures.signature import SIDE, signature_of
+from limner.pictures.wording import tidy
 from limner.sources.columns import row_fields
 from limner.sources.listing import Listing
 from limner.sources.names import telling_words
-from limner.sources.sidecars import read_sidecar
+from limner.sources.sidecars import beside
 
 
 def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
-    """The picture, still without an id, and its signature. Raises PictureError with a short reason."""
+    """The picture, still without an id, and its signature. A PictureError gives a short reason."""
     path = root / listing.key
+    outside = [row_fields(listing.columns, listing.cells), *beside(path, listing.sidecars)]
+    _refuse_unwanted(outside)
     data = read_file(path)
     decoded = decode(data, lambda *_: (SIDE, SIDE), Image.Resampling.BILINEAR)
     inside = embedded(decoded.original)
+    _refuse_unwanted(inside)
     if any(layer.get("tool") == marks.CREATOR_TOOL for layer in inside):
         raise PictureError(marks.REASON)
-    beside = [read_sidecar(path.parent / name) for name in listing.sidecars]
-    described = merge([row_fields(listing.columns, listing.cells), *beside, *inside])
+    folder = posixpath.dirname(listing.key)
+    named = {
+        "taken": date_in_name(path.name),
+        "digitized": date_in_name(posixpath.basename(folder)),
+    }
+    described = merge([*outside, *inside, named])
     picture = replace(
         described,
         path=path,
@@ -37,6 +46,12 @@ def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
         width=decoded.full_size[0],
         height=decoded.full_size[1],
         names=telling_words(listing.key),
-        group=described.group or tidy(posixpath.dirname(listing.key)),
+        group=described.group or tidy(folder),
     )
     return picture, signature_of(on_white(decoded.image))
+
+
+def _refuse_unwanted(layers: list[Fields]) -> None:
+    for layer in layers:
+        if why := layer.get("unwanted"):
+            raise PictureError(why)
