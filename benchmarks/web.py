@@ -6,6 +6,7 @@ python benchmarks/web.py [overhead] [load]      LIMNER_SECONDS shortens either (
 import json
 import os
 import random
+import secrets
 import shutil
 import subprocess
 import time
@@ -16,6 +17,7 @@ from http.client import HTTPConnection
 from itertools import cycle
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from article_data import ARTICLES, DATA, archive
 from timing import LIMNER, parts
@@ -26,6 +28,8 @@ from limner.documents.reading import parse_document
 SECONDS = float(os.environ.get("LIMNER_SECONDS", 120))
 CLIENTS = 8
 WORDS = ["ship", "bridge", "soldier", "bird", "map", "tree", "aircraft", "child", "river", "star"]
+TOKEN = secrets.token_urlsafe()
+HEADERS = {"Content-Type": "application/json", "Authorization": f"Bearer {TOKEN}"}
 INDEXED = DATA / "described/library"
 
 
@@ -37,7 +41,7 @@ class Client:
         if time.monotonic() - self._used > 3:  # The server closes an idle connection after 5 s.
             self._connection = HTTPConnection("127.0.0.1", self._port, timeout=120)
         data = json.dumps(body).encode() if isinstance(body, dict) else body
-        self._connection.request(method, f"/api/{path}", data, {"Content-Type": "application/json"})
+        self._connection.request(method, f"/api/{path}", data, HEADERS)
         reply = self._connection.getresponse()
         data, self._used = reply.read(), time.monotonic()
         if reply.status >= 300:
@@ -54,9 +58,10 @@ class Client:
 @contextmanager
 def serving(directory):
     line = [LIMNER, "serve", "--library", directory, "--port", "0", "--no-pixels"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
+    env = os.environ | {"LIMNER_TOKEN": TOKEN}
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, env=env) as process:
         try:
-            yield int(process.stdout.readline().strip("/\n").rpartition(":")[2]), process.pid
+            yield urlsplit(process.stdout.readline()).port, process.pid
         finally:
             process.terminate()
 

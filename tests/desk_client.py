@@ -1,18 +1,23 @@
-"""A client for the HTTP API that sends exactly what it is given."""
+"""A client for the HTTP API that sends its token, and otherwise exactly what it is given."""
 
 import time
 from urllib.parse import urlencode
 
 import urllib3
 
+TOKEN = "a-token-for-the-tests"
+
 
 class Client:
-    def __init__(self, port, stop=None):
-        self.port, self.url, self.stop = port, f"http://127.0.0.1:{port}", stop
+    def __init__(self, port, stop=None, token=TOKEN):
+        self.port, self.root, self.stop = port, f"http://127.0.0.1:{port}", stop
+        self.url = f"{self.root}/?token={token}"  # As it is printed, for a browser.
+        self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._pool = urllib3.HTTPConnectionPool("127.0.0.1", port, timeout=120, retries=False)
 
-    def request(self, method, path, **options):
-        return self._pool.request(method, path, redirect=False, **options)
+    def request(self, method, path, headers=(), **options):
+        headers = self.headers | dict(headers)
+        return self._pool.request(method, path, redirect=False, headers=headers, **options)
 
     def get(self, path, **options):
         return self.request("GET", path, **options)

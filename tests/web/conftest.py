@@ -5,7 +5,7 @@ import shutil
 from threading import Thread
 
 import pytest
-from desk_client import Client
+from desk_client import TOKEN, Client
 from online.conftest import hosts, new_site, site  # noqa: F401 (fixtures)
 from samples import EXAMPLES
 
@@ -15,11 +15,16 @@ from limner.web.serving import Listener
 PATIENCE = 60_000  # Milliseconds. Only a failing test waits so long.
 
 
+@pytest.fixture(autouse=True)
+def _own_token_file(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
 @pytest.fixture
 def serve():
     running = []
 
-    def start(desk=None, token=None, port=0):
+    def start(desk=None, token=TOKEN, port=0):
         desk = desk or Desk()
         listener = Listener.at("127.0.0.1", port, token)
         server = listener.server(desk)
@@ -31,7 +36,7 @@ def serve():
             thread.join()
 
         running.append(stop)
-        return Client(listener.socket.getsockname()[1], stop)
+        return Client(listener.socket.getsockname()[1], stop, listener.token)
 
     yield start
     for stop in running:

@@ -1,17 +1,18 @@
 import signal
+import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
-from desk_client import Client
+from desk_client import TOKEN, Client
 from samples import EXAMPLES, save_picture
 
 from limner import LimnerError, settings
 from limner.web import guard
 from limner.web.desk import Desk
-from limner.web.serving import token_for
-
-TOKEN = "a-token-for-the-tests"
+from limner.web.serving import Listener, stored_token, token_file
 
 
 def test_only_our_own_page_may_ask(api):
@@ -19,9 +20,6 @@ def test_only_our_own_page_may_ask(api):
     for headers, status in [
         ({"Host": own, "Origin": f"http://{own}", "Sec-Fetch-Site": "same-origin"}, 200),
         ({"Host": f"[::1]:{api.port}"}, 200),
-        ({"Host": "other.example"}, 403),
-        ({"Host": "127.0.0.1.other.example", "Origin": "http://127.0.0.1.other.example"}, 403),
-        ({"Host": "["}, 403),
         ({"Origin": "http://other.example"}, 403),
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Origin": "null"}, 403),
@@ -31,27 +29,85 @@ def test_only_our_own_page_may_ask(api):
     assert api.get("/", headers={"Sec-Fetch-Site": "cross-site"}).status == 200
 
 
-def test_any_address_but_loopback_gets_a_token():
-    assert [token_for(host, None) for host in ("127.0.0.1", "localhost", "::1")] == [None] * 3
-    made = {token_for(host, None) for host in ("0.0.0.0", "::", "", "desk.example")}
-    assert len(made) == 4 and all(len(token) >= 32 for token in made)
+def test_the_token_lasts_in_a_private_file_until_that_is_damaged_or_exposed(serve):
+    with ThreadPoolExecutor(4) as pool:
+        [token] = set(pool.map(lambda _: stored_token(), range(4)))
+    assert serve(token=None).headers == {"Authorization": f"Bearer {token}"}
+    assert (token_file().read_text(), token_file().stat().st_mode & 0o777) == (f"{token}\n", 0o600)
+    token_file().write_bytes(f"\ufeff{token}\r\n".encode())
+    assert stored_token() == token
+    token_file().chmod(0o644)
+    assert stored_token() != token and token_file().stat().st_mode & 0o777 == 0o600
+    token_file().write_bytes(b"\xff\x00")
+    assert len(stored_token()) >= 32 and stored_token() == token_file().read_text().strip()
     with pytest.raises(LimnerError, match="at least 16"):
-        token_for("0.0.0.0", "short")
+        Listener.at("127.0.0.1", 0, "short")
 
 
-def test_a_token_guards_everything_and_gives_no_right_to_add_folders(serve, tmp_path):
-    api = serve(token=TOKEN)
-    for path in "/", "/?token=wrong", "/static/app.js", "/openapi.json", "/api/status":
-        assert api.get(path, headers={"Authorization": "Bearer é"}).status == 401
-    welcome = api.get(f"/?token={TOKEN}")
-    assert (welcome.status, welcome.headers["Location"]) == (303, "/")
+def test_a_token_that_cannot_be_kept_still_guards(tmp_path, monkeypatch, caplog):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "file"))
+    assert stored_token() != stored_token()
+    assert "only for this run" in caplog.text
+
+
+def test_nothing_is_served_without_the_token(api):
+    stranger = Client(api.port, token=None)
+    for path in "/", "/?token=", "/?token=x", "/static/app.js", "/openapi.json", "/api/status":
+        for headers in {}, {"Authorization": "Bearer é"}, {"Host": "other.example"}:
+            refusal = stranger.get(path, headers=headers)
+            assert (refusal.status, refusal.json()["code"]) == (401, "no-token")
+    page = stranger.get("/", headers={"Accept": "text/html,*/*"})
+    assert page.status == 401 and b"<h1>Limner needs its token" in page.data
+
+
+def test_the_cookie_that_other_ports_are_sent_opens_no_data(api):
+    browser = Client(api.port, token=None)
+    welcome = browser.get(f"/?token={TOKEN}")
+    assert welcome.status == 303 and TOKEN not in str(welcome.headers)
     cookie = {"Cookie": welcome.headers["Set-Cookie"].partition(";")[0]}
-    assert api.get("/api/status", headers=cookie).json()["may_add"]
-    for afar in {"Host": "desk.example"}, {"X-Forwarded-For": "192.0.2.1"}:
-        headers = {"Authorization": f"Bearer {TOKEN}", **afar}
-        assert not api.get("/api/status", headers=headers).json()["may_add"]
-        added = api.request("POST", "/api/sources", json={"path": str(tmp_path)}, headers=headers)
+    key, stolen = urlsplit(welcome.headers["Location"]).query, cookie["Cookie"].partition("=")[2]
+    picture = api.call("browse")["pictures"][0]["id"]
+    assert browser.get("/", headers=cookie).status == 200
+    for path in "/api/status", f"/api/pictures/{picture}":
+        assert browser.get(f"{path}?{key}", headers=cookie).status == 200
+        assert browser.get(f"{path}?{key}").status == 401
+        assert browser.get(f"{path}?key={stolen}", headers=cookie).status == 401
+        assert browser.get(f"/%61{path[2:]}", headers=cookie).status == 401
+        assert Client(api.port, token=stolen).get(path).status == 401
+
+
+def test_a_browser_stays_signed_in_at_two_desks_and_through_a_restart(serve, page):
+    first, second = serve(), serve(token="another-token-for-the-tests")
+    page.goto(f"{first.url}#library")
+    page.wait_for_url(f"{first.root}/#library")
+    page.goto(second.url)
+    page.wait_for_url(f"{second.root}/")
+    page.locator("#standing button").wait_for()
+    first.stop()
+    page.goto(serve(port=first.port).root)
+    page.locator("#standing button").wait_for()
+
+
+def test_a_proxys_users_are_not_local(serve, tmp_path):
+    api = serve()
+    assert api.status()["may_add"]
+    for afar in (
+        {"Host": "desk.example"},
+        {"Host": "["},
+        {"X-Forwarded-For": "127.0.0.1"},
+        {"X-Forwarded-Proto": "https"},
+        {"X-Real-IP": "192.0.2.1"},
+        {"Via": "1.1 gateway"},
+        {"Referer": "https://desk.example/"},
+    ):
+        assert not api.get("/api/status", headers=afar).json()["may_add"]
+        added = api.request("POST", "/api/sources", json={"path": str(tmp_path)}, headers=afar)
         assert added.json()["code"] == "not-local"
+    with socket.create_connection(("127.0.0.1", api.port)) as bare:
+        head = f"GET /api/status HTTP/1.0\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {TOKEN}"
+        bare.sendall(f"{head}\r\n\r\n".encode())
+        assert b'"may_add":false' in bare.makefile("rb").read()
 
 
 def test_pictures_are_named_by_id_alone(serve, tmp_path, article):
@@ -88,22 +144,30 @@ def test_bodies_are_bounded(api, monkeypatch):
         assert api.request("POST", path, body=iter([b"word " * 15] * 2)).status == 413
 
 
-def test_the_command_serves_a_folder_until_it_is_interrupted():
-    line = [sys.executable, "-m", "limner", "serve", "--port", "0", "--no-pixels", "--pictures"]
+def test_the_command_serves_a_folder_until_it_is_interrupted(tmp_path, monkeypatch, browser):
+    (tmp_path / "browser").write_text('#!/bin/sh\necho "$@"\n')
+    (tmp_path / "browser").chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(tmp_path / "browser"))
+    line = [sys.executable, "-m", "limner", "serve", "--port", "0", "--no-pixels", "--open"]
     with subprocess.Popen(
-        [*line, EXAMPLES / "pictures/photos"],
+        [*line, "--pictures", EXAMPLES / "pictures/photos"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
     ) as process:
         try:
-            host, port = process.stdout.readline().strip("/\n").rsplit(":", 1)
-            status = Client(int(port)).status()
+            printed, opened = urlsplit(process.stdout.readline()), process.stdout.readline().strip()
+            token = token_file().read_text().strip()
+            status = Client(printed.port, token=token).status()
+            with browser.new_page() as page:
+                page.goto(opened)
+                page.locator("#standing button").wait_for()
         finally:
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]
-    assert (host, process.returncode) == ("http://127.0.0.1", 0)
-    assert status["pictures"] > 0 and not status["may_add"]
+    assert (printed.hostname, printed.query) == ("127.0.0.1", f"token={token}")
+    assert token not in opened and token_file().with_name("open.html").stat().st_mode & 0o077 == 0
+    assert process.returncode == 0 and status["pictures"] > 0 and not status["may_add"]
     assert not settings.default_library().exists()
 
 

@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--host",
         metavar="ADDRESS",
         default="127.0.0.1",
-        help="any but loopback needs a token: LIMNER_TOKEN, or one that is made and printed",
+        help="0.0.0.0 lets in other machines that have the token (default: 127.0.0.1)",
     )
     parser.add_argument("--open", action="store_true", help="open the page in your browser")
     options.add_library(parser)
@@ -46,10 +46,7 @@ def run(arguments: Namespace) -> None:
         sys.stdout.flush()
         log.info("Open that address in a browser. Ctrl-C stops Limner.")
         if arguments.open:
-            import webbrowser
-            from threading import Thread
-
-            Thread(target=webbrowser.open, args=(listener.url,), daemon=True).start()
+            listener.open_in_browser()
         with suppress(KeyboardInterrupt):
             listener.serve(desk)
 

@@ -1,12 +1,12 @@
 """Who may ask, and how much they may send. Every request passes through here first."""
 
-from hmac import compare_digest
+import hmac
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from limner.documents.limits import MB
@@ -14,7 +14,24 @@ from limner.web.problems import problem
 
 LARGEST_UPLOAD = 64 * MB
 LARGEST_JSON = 4 * MB
-COOKIE = "limner-token"
+_SIGNED_IN_SECONDS = 400 * 86400  # The longest that browsers allow.
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-original-", "cf-", "tailscale-")
+_NO_TOKEN = "Open the address, with its token, that Limner printed when it started."
+_NO_TOKEN_PAGE = f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>Limner needs its token</title>
+<main style="font: 1.1rem/1.5 system-ui, sans-serif; max-width: 34rem; margin: 15vh auto; \
+padding: 1rem">
+<h1>Limner needs its token</h1>
+<p>{_NO_TOKEN} It ends in <code>?token=…</code>, and <code>limner serve --open</code> opens it
+for you. If someone else runs this desk, ask them for it.</p>
+<p>This browser needs it only once. The drafts that it saved here are still there.</p>
+</main>
+</html>
+"""
 
 # Behind the sanitiser, a second wall: only our own scripts run, and nothing else is contacted.
 _POLICY = (
@@ -30,25 +47,22 @@ _HEADERS = [
 ]
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
 def is_local(request: HTTPConnection) -> bool:
     """Whether the user sits at this machine. A proxy's requests come from loopback too."""
-    proxied = any(name in request.headers for name in ("forwarded", "x-forwarded-for", "x-real-ip"))
-    peer = request.client.host if request.client else ""
-    return not proxied and is_loopback(peer) and _names_loopback(request)
-
-
-def _names_loopback(request: HTTPConnection) -> bool:
+    headers = request.headers
+    proxied = any(name.startswith(_PROXY_HEADERS) or name.endswith("-ip") for name in headers)
+    # Left to its defaults, nginx adds no header and replaces Host, but speaks HTTP/1.0.
+    if proxied or request.scope["http_version"] == "1.0" or not request.client:
+        return False
+    named = [f"//{headers.get('host', '')}", *headers.getlist("referer")]
     try:
-        return is_loopback(urlsplit(f"//{request.headers.get('host', '')}").hostname or "")
+        return all(map(_is_loopback, [request.client.host, *(urlsplit(n).hostname for n in named)]))
     except ValueError:
         return False
+
+
+def _is_loopback(host: str | None) -> bool:
+    return host == "localhost" or ip_address(host or "").is_loopback
 
 
 def _is_from_another_site(request: HTTPConnection) -> bool:
@@ -61,7 +75,7 @@ def _is_from_another_site(request: HTTPConnection) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -88,32 +102,50 @@ class Guard:
 
     def _answer(self, request: HTTPConnection, limit: int) -> Response | None:
         """None if the request may go on."""
-        # A site that points its own name at this machine would pass the test of origins.
-        if not self._token and not _names_loopback(request):
-            return problem(403, "wrong-host", "Open Limner at 127.0.0.1 or localhost.")
         if _is_from_another_site(request):
             return problem(403, "wrong-origin", "Other sites may not use this server.")
-        if self._token and (answer := self._sign_in(request, self._token)):
+        if answer := self._sign_in(request):
             return answer
         length = request.headers.get("content-length", "")
         if length.isdecimal() and int(length) > limit:
             return problem(413, "too-large", _too_large(limit))
         return None
 
-    def _sign_in(self, request: HTTPConnection, token: str) -> Response | None:
-        def matches(given: str) -> bool:
-            return compare_digest(given.encode(errors="replace"), token.encode())
+    def _sign_in(self, request: HTTPConnection) -> Response | None:
+        """A program sends the token. A browser exchanges it for a cookie and a key.
 
-        if request.scope["path"] == "/" and matches(request.query_params.get("token", "")):
-            welcome = RedirectResponse("/", 303)  # Takes the token out of the address bar.
-            welcome.set_cookie(COOKIE, token, httponly=True, samesite="lax")
+        Every port of a host is sent its cookies, so the cookie alone opens only the empty page.
+        The API also wants the key, which the page keeps where no other port can read it.
+        """
+        path, query = request.scope["path"], request.query_params
+        name, cookie, key = (self._derived(request, use) for use in ("name", "cookie", "key"))
+        name = f"limner-{name[:8]}"  # Two desks do not sign each other out.
+        if path == "/" and _same(query.get("token", ""), self._token):
+            welcome = RedirectResponse(f"/?key={key}", 303)
+            welcome.set_cookie(name, cookie, _SIGNED_IN_SECONDS, httponly=True, samesite="lax")
             return welcome
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if matches(bearer) or matches(request.cookies.get(COOKIE, "")):
+        scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and _same(bearer.strip(), self._token):
             return None
-        refusal = problem(401, "no-token", "Use the address, with its token, that Limner printed.")
+        is_api = path.startswith("/api/")
+        has_key = _same(query.get("key", ""), key)
+        if _same(request.cookies.get(name, ""), cookie) and (has_key or not is_api):
+            return None
+        wants_page = "text/html" in request.headers.get("accept", "")
+        refusal = (
+            HTMLResponse(_NO_TOKEN_PAGE, 401) if wants_page else problem(401, "no-token", _NO_TOKEN)
+        )
         refusal.headers["WWW-Authenticate"] = "Bearer"
         return refusal
+
+    def _derived(self, request: HTTPConnection, use: str) -> str:
+        """A secret for one use at one address, which does not give the token away."""
+        message = f"{use} {request.headers.get('host')}".encode()
+        return hmac.digest(self._token.encode(), message, "sha256").hex()[:32]
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 def _too_large(limit: int) -> str:
