@@ -69,6 +69,7 @@ def test_the_cookie_that_other_ports_are_sent_opens_no_data(api):
     key, stolen = urlsplit(welcome.headers["Location"]).query, cookie["Cookie"].partition("=")[2]
     picture = api.call("browse")["pictures"][0]["id"]
     assert browser.get("/", headers=cookie).status == 200
+    assert browser.get("/?key=wrong", headers=cookie).status == 401
     for path in "/api/status", f"/api/pictures/{picture}":
         assert browser.get(f"{path}?{key}", headers=cookie).status == 200
         assert browser.get(f"{path}?{key}").status == 401

@@ -19,7 +19,7 @@ def test_no_request_is_a_server_error(serve, captioned, tmp_path, monkeypatch):
     api.settled()
     document = api.upload(b"A bird sits on a barn.\n\nIt sings.", "a.md").json()["id"]
     picture = api.call("browse")["pictures"][0]["id"]
-    schema = schemathesis.openapi.from_url(f"{api.url}/openapi.json")
+    schema = schemathesis.openapi.from_url(f"{api.root}/openapi.json", headers=api.headers)
     operations = [found.ok() for found in schema.get_all_operations()]
     answered = set()
 
@@ -46,7 +46,8 @@ def test_no_request_is_a_server_error(serve, captioned, tmp_path, monkeypatch):
             if isinstance(case.body, dict) and isinstance(path := case.body.get("path"), str):
                 # Nothing outside the test's own folder may be indexed.
                 case.body["path"] = f"{tmp_path}/{path.replace('.', '')}"
-            case.call_and_validate(checks=[not_a_server_error, response_schema_conformance])
+            checks = [not_a_server_error, response_schema_conformance]
+            assert case.call_and_validate(headers=api.headers, checks=checks).status_code != 401
             answered.add(case.operation.label)
 
         ask()

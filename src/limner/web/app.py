@@ -33,9 +33,7 @@ class _Files(StaticFiles):
         return response
 
 
-def create_app(desk: Desk, token: str | None = None) -> FastAPI:
-    """Without a token it answers only to loopback names, and must listen only there."""
-
+def create_app(desk: Desk, token: str) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield

@@ -127,9 +127,11 @@ class Guard:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer" and _same(bearer.strip(), self._token):
             return None
-        is_api = path.startswith("/api/")
-        has_key = _same(query.get("key", ""), key)
-        if _same(request.cookies.get(name, ""), cookie) and (has_key or not is_api):
+        # A link with a wrong key must not replace the one that the page has kept.
+        is_bare_page = path in ("/", "/openapi.json") and "key" not in query
+        given = query.get("key") or request.headers.get("limner-key", "")  # An <img> has no header.
+        may_pass = is_bare_page or path.startswith("/static/") or _same(given, key)
+        if may_pass and _same(request.cookies.get(name, ""), cookie):
             return None
         wants_page = "text/html" in request.headers.get("accept", "")
         refusal = (

@@ -1,1 +1,1 @@
-"""Online picture services. `services`, `options`, `deadline` and `cache` load no HTTP stack."""
+"""Online picture services. `options`, `deadline` and `cache` load no HTTP stack."""

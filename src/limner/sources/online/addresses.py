@@ -10,8 +10,8 @@ from httpx2 import URL, InvalidURL
 from limner import settings
 from limner.errors import LimnerError
 from limner.notices import Setting
+from limner.services import SERVICES
 from limner.sources.online.failures import Cause, Failure
-from limner.sources.online.services import SERVICES
 
 _NAT64, _GLOBAL_UNICAST = ip_network("64:ff9b::/96"), ip_network("2000::/3")
 _INNER_ENDING = "local|localhost|localdomain|internal|intranet|private|corp|home|lan|arpa"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from limner.errors import LimnerError
-from limner.sources.online.services import SERVICES
+from limner.services import SERVICES
 
 _MOST_WORDS, _LONGEST = 12, 200  # Of a phrase. Openverse reads no further.
 

@@ -12,6 +12,7 @@ from limner.notices import Notice, Remedy
 from limner.pictures.record import Picture
 from limner.pictures.wording import shorten
 from limner.progress import count
+from limner.services import SERVICES
 from limner.sources.online import cache
 from limner.sources.online.deadline import Deadline
 from limner.sources.online.failures import Failure
@@ -19,7 +20,6 @@ from limner.sources.online.options import Online, plain_phrase
 from limner.sources.online.records import LONGEST_NAME
 from limner.sources.online.screening import has_unsafe_words, is_unsafe
 from limner.sources.online.service import Service, Wanted
-from limner.sources.online.services import SERVICES
 
 PAGE = 20  # What one request gives at every service.
 _LONGEST_TEXT = 600

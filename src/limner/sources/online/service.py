@@ -11,13 +11,13 @@ from urllib.parse import urlencode
 from limner import settings
 from limner.notices import Notice
 from limner.pictures.record import Picture
+from limner.services import SERVICES
 from limner.sources.online import cache
 from limner.sources.online.addresses import configured_url
 from limner.sources.online.deadline import Deadline
 from limner.sources.online.failures import Cause, Failure, TemporaryFailure, try_later
 from limner.sources.online.pacing import Limits, Pace
 from limner.sources.online.records import MALFORMED, plain_text
-from limner.sources.online.services import SERVICES
 from limner.sources.online.transport import LONGEST_WAIT, Reply, Request, send, with_retries
 
 Parsed = TypeVar("Parsed")

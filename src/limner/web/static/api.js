@@ -2,13 +2,22 @@
 
 import { h } from "./dom.js";
 
+// Every port of this host is sent our cookie, so the server also asks for a key that only we hold.
+const given = new URLSearchParams(location.search).get("key");
+if (given) {
+  localStorage.setItem("key", given);
+  history.replaceState(null, "", `/${location.hash}`);
+}
+
+export const key = localStorage.getItem("key") ?? "";
+
 async function send(path, method, body) {
   const isJson = body !== undefined && !(body instanceof Blob);
   const type = isJson ? "application/json" : "application/octet-stream";
   const options = { method, body: isJson ? JSON.stringify(body, wellFormed) : body };
   const response = await fetch(`/api/${path}`, {
     ...options,
-    headers: { "Content-Type": type },
+    headers: { "Content-Type": type, "Limner-Key": key },
   }).catch(() => Promise.reject(new Error("Limner does not answer. Is it still running?")));
   if (response.ok) return response;
   const unexpected = { message: "Limner failed. Its terminal says why." };

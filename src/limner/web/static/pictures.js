@@ -1,8 +1,8 @@
 // Showing a picture, its credit and its rights.
 
+import { key } from "./api.js";
 import { h } from "./dom.js";
-
-const SERVICES = { openverse: "Openverse", commons: "Commons", flickr: "Flickr" };
+import { status } from "./standing.js";
 
 export const describe = (picture) =>
   picture.caption || picture.tags.slice(0, 4).join(", ") || picture.name || "Untitled picture";
@@ -24,7 +24,7 @@ function imageAt(path, { width, height }, alt) {
     // Known beforehand, so that the text does not jump when the picture arrives.
     width: width || null,
     height: height || null,
-    src: `/api/pictures/${path}`,
+    src: `/api/pictures/${path}&key=${key}`,
     onload: () => element.classList.add("loaded"),
     onerror: () => element.replaceWith(h("span.lost", "This picture cannot be read")),
   });
@@ -39,7 +39,8 @@ export function credit(picture) {
 }
 
 export function rights({ licence, service }) {
-  const text = [licence.name || "Rights unknown", SERVICES[service]].filter(Boolean).join(" · ");
+  const label = status.services.find(({ name }) => name === service)?.label;
+  const text = [licence.name || "Rights unknown", label].filter(Boolean).join(" · ");
   return h(licence.name ? "span.rights" : "span.rights.unknown", text);
 }
 

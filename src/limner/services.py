@@ -1,4 +1,4 @@
-"""The table of online services. A new one needs a row here, and a module with its client."""
+"""The table of online services. A new one needs a row here, and a module for its client."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from limner import settings
 class ServiceInfo(NamedTuple):
     name: str  # As users type it, and as `Picture.service` holds it.
     label: str
-    client: str  # Its module in this package and its class. Imported on the first search.
+    client: str  # Its module in sources/online, and its class. Imported when first asked.
     notice: str = ""  # What its terms require a user to be told.
     key: str = ""  # The setting that holds the user's own key, if it needs one.
     most_on_page: int | None = None  # How many of its pictures its terms allow to be shown at once.
