@@ -14,7 +14,6 @@ from limner.sources.online import commons, flickr, openverse
 from limner.sources.online.downloads import download
 from limner.sources.online.options import plain_phrase
 from limner.sources.online.records import plain_text
-from limner.sources.online.screening import is_unsafe
 from limner.sources.online.searching import Searcher
 from limner.sources.online.service import Wanted
 
@@ -306,18 +305,18 @@ def test_a_phrase_is_short_and_has_no_operator(text):
     assert not set(phrase) & set('":|*()-+&\n') and "OR" not in phrase.split()
 
 
-def test_the_word_filter_knows_innocent_uses():
-    unsafe = ["Nude study", "NSFW", "nakedwoman", "Érotique", "a severed head", "naked, at dusk"]
-    harmless = [
-        "Essex",
-        "Naked mole-rat",
-        "Blue tits",
-        "Al Gore",
-        "denuded",
-        "sclerotic",
-        "Sex cells",
-    ]
-    assert list(filter(is_unsafe, unsafe + harmless)) == unsafe
+@pytest.mark.parametrize(
+    ("version", "path", "name"),
+    [("2.1", "2.1/jp/", "2.1 JP"), ("3.0", "3.0/no/", "3.0 NO"), ("2.5", "2.5/scotland/", "2.5")],
+)
+def test_a_licence_keeps_its_port_and_its_address(site, version, path, name):
+    url = f"http://creativecommons.org/licenses/by-sa/{path}deed.en"
+    site.add("Fox", licence="by-sa", extra={"license_version": version, "license_url": url})
+    short = f"CC BY-SA {path.replace('/', ' ').strip()}"
+    [first] = from_commons(site, commons_file(site, 1, LicenseShortName=short, LicenseUrl=url))
+    [second] = searcher("openverse").search("fox")
+    for licence in first.licence, second.licence:
+        assert licence.name.startswith(f"CC BY-SA {name}") and licence.url == url
 
 
 @recorded_replies

@@ -1,48 +1,100 @@
-"""Limner's own filter on words. The services' flags miss things, and Commons has none."""
+"""Limner's own filter on words. The services' flags miss things, and Commons has none.
+
+A word with two senses is taken in the worse one, unless the words around it show the other.
+"""
 
 import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from limner.language.terms import fold, words
+from limner.language.terms import fold
 from limner.pictures.record import Picture
 
-# Unmistakable even inside Flickr's squashed tags, such as "artisticnude".
-_ANYWHERE = re.compile(
-    r"porn(?!i[cs])|(?<!scl|het)(?<![sx])eroti|nsfw|bdsm|hentai|topless|nudis[tm]|nudity|naturist"
-    r"|(?<!de)nudes?$|^nude|fetish|lingerie|masturbat|blowjob|handjob|cumshot|fellatio|cunnilingus"
-    r"|striptease|upskirt|fuck|^sexy|sexy$|sextoy|dildo|boudoir|shibari|ejaculat|orgasm"
-    r"|^naked(?!molerat|eye)|nigger"
-)
-_WORDS = """
-anus autopsy beheaded beheading bitch bondage boob boobs bottomless buttocks corpse corpses cunt
-decapitated decapitation desnuda desnudas desnudo dismembered faggot foreskin genital genitalia
-genitals gore gory hooker horny incest intercourse labia lynched lynching milf mutilated mutilation
-nackt nackte nipple nipples nudo nuda nue nues orgy panties penis penises phallus playboy
-prostitute pubic pussy rape raped scrotum selfharm semen sex sexual sexuality shemale shit slut
-stripper suicide testicle testicles threesome titties tits vagina vulva whore xxx
-"""
-_UNSAFE = frozenset(_WORDS.split())
-_UNSAFE_PHRASES = re.compile(
-    r"\b(adult (content|only|film|toy)s?|(bare|female|woman s|women s) breasts?|self harm"
-    r"|dead bod(y|ies)|severed heads?|explicit content)\b"
-)
-_INNOCENT = re.compile(
-    r"\b(naked (eye|mole ?rat|seed|singularit|lad(y|ies) (lily|flower))\w*|pussy (willow|cat)s?"
-    r"|(blue|great|coal|marsh|willow|crested|tailed|bearded) tits|(al|albert|president) gore"
-    r"|gore (tex|vidal)|(oilseed|seed) rape|rape (seed|field|flower)s?|corpse (flower|lily)"
-    r"|sex (chromosome|cell|ratio|determination|linked|hormone)s?|(same|opposite) sex|horny toad"
-    r"|sexual (reproduction|dimorphism|selection)|bottomless (pit|lake)s?"
-    r"|(joseph|general|thomas|dalton) hooker|(debt|human) bondage)\b"
-)
+_TOKEN = re.compile(r"[^\W_]+|[,;:!?()|/]|\.(?<!\b..\.)(?<!\b.\.)")  # Not the stop of "Mt.".
+_REACH = 4  # Tokens on each side that may settle a word's sense.
 
 
-def is_unsafe(text: str) -> bool:
-    """Whether the words point to sex, nudity or gore. Mostly English."""
-    line = _INNOCENT.sub("", " ".join(map(fold, words(text))))
-    return bool(_UNSAFE_PHRASES.search(line)) or any(
-        word in _UNSAFE or _ANYWHERE.search(word) for word in line.split()
+class _Sense(NamedTuple):
+    """A word's innocent sense. screening.toml explains the parts."""
+
+    words: str
+    before: str = ""
+    after: str = ""
+    topic: str = ""
+    unless: str = ""
+    name: bool = False
+
+
+def is_unsafe(*texts: str) -> bool:
+    """Whether the texts of one picture point to sex, nudity or gore. Mostly English."""
+    always, doubtful, senses = _vocabulary()
+    written = [_TOKEN.findall(unicodedata.normalize("NFKC", text)) for text in texts]
+    record = " | ".join(" ".join(fold(token.lower()) for token in text) for text in written)
+    if always.search(record):
+        return True
+    found = set(doubtful.findall(record))
+    return any(
+        not _is_innocent(word, sense, written, record)
+        for word in found
+        for sense in senses
+        if re.fullmatch(sense.words, word)
     )
 
 
 def has_unsafe_words(picture: Picture) -> bool:
     said = picture.title, picture.caption, picture.names, picture.group, picture.credit
-    return any(map(is_unsafe, (*said, *picture.tags)))
+    return is_unsafe(*said, *picture.tags)
+
+
+def _is_innocent(word: str, sense: _Sense, written: list[list[str]], record: str) -> bool:
+    uses = list(_uses(word, written))
+    certain = [
+        _has(sense.before, " ".join(before).lower(), end="$")
+        or _has(sense.after, " ".join(after).lower(), start="^")
+        for before, _, after in uses
+    ]
+    # A tag of one word only repeats what the title has settled.
+    settled = (sure or not (use[0] or use[2]) for sure, use in zip(certain, uses, strict=True))
+    if any(certain) and all(settled):
+        return True
+    is_named = sense.name and any(_is_name(*use) for use in uses)
+    likely = is_named or _has(sense.topic, record) or (any(certain) and bool(sense.unless))
+    return likely and not _has(sense.unless, record)
+
+
+def _uses(word: str, written: list[list[str]]) -> Iterator[tuple[list[str], str, list[str]]]:
+    for text in written:
+        for at, token in enumerate(text):
+            if fold(token.lower()) == word:
+                yield text[max(0, at - _REACH) : at], token, text[at + 1 : at + 1 + _REACH]
+
+
+def _is_name(before: list[str], word: str, after: list[str]) -> bool:
+    """It has a capital that the start of a sentence does not explain."""
+    in_sentence = bool(before) and before[-1] != "."
+    goes_on = bool(after) and (after[0] in ("s", ",") or after[0].istitle())
+    return word.istitle() and (in_sentence or goes_on)
+
+
+def _has(pattern: str, text: str, start: str = r"\b", end: str = r"\b") -> bool:
+    return bool(pattern and re.search(f"{start}(?:{pattern}){end}", text))
+
+
+@cache
+def _vocabulary() -> tuple[re.Pattern[str], re.Pattern[str], list[_Sense]]:
+    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+
+    def pattern(listed: Any) -> Any:
+        if isinstance(listed, bool):
+            return listed
+        listed = re.sub(r"\{([a-z]+)\}", lambda name: table["lists"][name[1]], listed)
+        return "|".join(listed.split()).replace("_", " ")
+
+    senses = [_Sense(**{k: pattern(v) for k, v in each.items()}) for each in table["senses"]]
+    doubtful = "|".join(sense.words for sense in senses)
+    always = pattern(table["always"])
+    return re.compile(rf"\b(?:{always})\b"), re.compile(rf"\b(?:{doubtful})\b"), senses
