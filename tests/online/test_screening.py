@@ -50,6 +50,8 @@ Nude study
 NSFW
 Fox | nakedwoman
 Fox | artisticnude
+Fox | nudemodel
+A bare breast
 Érotique
 ｎｕｄｅ
 homoerotic art
