@@ -90,6 +90,12 @@ def test_no_proxy_is_obeyed(secure, proxy, hosts, monkeypatch, exempt):
     assert not proxy.heads
 
 
+def test_no_proxy_takes_a_range(site, proxy, monkeypatch):
+    monkeypatch.setenv("NO_PROXY", "localhost, 127.0.0.0/8,::1")
+    download(f"{site.url}/full/1", "openverse")
+    assert not proxy.heads
+
+
 def test_what_is_for_the_users_own_machine_stays_on_it(site, proxy):
     assert send(Request(f"{site.url}/full/1", 10**6, body=b"{}", own_server=True)).status == 200
     assert not proxy.heads

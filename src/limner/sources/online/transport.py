@@ -1,5 +1,6 @@
 """One HTTP exchange, bounded in size and time, with every hop checked by the address guard."""
 
+import os
 import ssl
 import time
 from collections.abc import Callable, Mapping
@@ -8,6 +9,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
+from ipaddress import ip_address, ip_network
 from threading import Thread
 from typing import NamedTuple, TypeVar
 from urllib.request import getproxies, proxy_bypass
@@ -153,7 +155,7 @@ def _open(
             raise TimeoutError
         silence = left if own else min(left, request_timeout())
         timeout = httpx2.Timeout(silence, connect=min(silence, _CONNECT_SECONDS))
-        return _connections(url.scheme, url.netloc, proxy).handle_request(
+        return _connections(url.scheme, url.netloc, proxy, os.getpid()).handle_request(
             httpx2.Request(
                 "GET" if request.body is None else "POST",
                 url.copy_with(host=address),
@@ -192,6 +194,10 @@ def _proxy_for(url: httpx2.URL) -> str | None:
     proxy = proxies.get(url.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(url.netloc.decode()):
         return None
+    for exempt in proxies.get("no", "").split(","):
+        with suppress(ValueError):  # urllib knows names, but no ranges of addresses.
+            if ip_address(url.host) in ip_network(exempt.strip(), strict=False):
+                return None
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
@@ -204,8 +210,8 @@ def _known_addresses(host: str) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def _connections(scheme: str, server: bytes, proxy: str | None) -> httpx2.HTTPTransport:
-    """A pool for each name, so that one name's certificate never vouches for another's.
+def _connections(scheme: str, server: bytes, proxy: str | None, pid: int) -> httpx2.HTTPTransport:
+    """A pool for each name and process, so that no certificate or socket serves two of them.
 
     It is the client's lower half, which keeps no cookies and logs no addresses.
     """
