@@ -39,6 +39,11 @@ def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
         "digitized": date_in_name(posixpath.basename(folder)),
     }
     described = merge([*outside, *inside, named])
+    private = described.private
+    if private.position:
+        from limner.pictures.gazetteer import place_of
+
+        private = replace(private, place=place_of(private.position))
     picture = replace(
         described,
         path=path,
@@ -47,6 +52,7 @@ def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
         height=decoded.full_size[1],
         names=telling_words(listing.key),
         group=described.group or tidy(folder),
+        private=private,
     )
     return picture, signature_of(on_white(decoded.image))
 
