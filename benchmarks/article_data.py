@@ -11,10 +11,9 @@ import limner
 from limner.articles.learning.examples import Example, Placed
 from limner.documents.reading import read_document
 from limner.language.terms import analyser
-from limner.library.catalog import Row
 from limner.library.indexing import Indexer
+from limner.library.rows import Row, model_key
 from limner.library.segments import seal
-from limner.parallel import in_threads
 from limner.settings import cache_folder
 
 DATA = Path(os.environ.get("LIMNER_DATA", Path(__file__).parents[2] / "shared/data")).resolve()
@@ -103,15 +102,17 @@ def variant(name):
         bare = limner.Library.of(ARTICLES / "archive/pictures", pixels=True).collection()
         seen = {entry.picture.path.name: entry.pixels for entry in bare.entries(bare.ids)}
     rows, vectors = [], {}
-    for row in whole.get(whole.ids("1")):
+    model = model_key(library.encoders.pictures)
+    for row in (row for _, some in whole.between(0) for row in some):
         words = {"caption": "", "alt": "", "names": ""} | VARIANTS[name](row.picture)
         row = Row(*row[:3], replace(row.picture, **words), row.signature)
         if seen and not row.picture.has_caption:
-            vectors[row.pixel_key("siglip2")] = seen[row.picture.path.name]
+            vectors[row.pixel_key(model)] = seen[row.picture.path.name]
         rows.append(row)
     with library._writing() as catalog:
         catalog.save_source(whole.sources()[0])
+        catalog.encode_by("pixel", model)
         catalog.put([], vectors)
-        Indexer(catalog, in_threads).add_rows(rows)
+        Indexer(catalog, library.encoders).add_rows(rows)
         seal(catalog, tidy=True)
     return library

@@ -14,7 +14,7 @@ from article_data import ARTICLES, DATA, archive, examples, ids_of, is_captioned
 from timing import parts
 
 import limner
-from limner.articles.learning import lessons
+from limner.articles.learning import training_data
 from limner.articles.learning.agreement import Agreement, agreement, illustrate_again
 from limner.articles.learning.regression_study import study
 from limner.articles.model import Model
@@ -130,7 +130,9 @@ def confidence():
 
 def regression():
     collection = archive().collection()
-    print(study([lessons.sentences_from(example, collection) for example in examples("train")]))
+    print(
+        study([training_data.sentences_from(example, collection) for example in examples("train")])
+    )
 
 
 @cache
@@ -162,7 +164,7 @@ def features():
         ]
         print(
             f"without {group:32}",
-            scored(archive(), Model(rankers={"words": lessons.fit_ranker(some)})),
+            scored(archive(), Model(rankers={"words": training_data.fit_ranker(some)})),
         )
 
 

@@ -12,7 +12,6 @@ import os
 import random
 import tempfile
 from collections import Counter, defaultdict
-from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import fmean
@@ -25,8 +24,8 @@ import limner
 from limner.articles import queries
 from limner.articles.article import Article
 from limner.documents.reading import read_document
-from limner.encoders import models
-from limner.encoders.text import TextEncoder
+from limner.encoders.minilm import ENGLISH, MiniLM
+from limner.encoders.models import Model
 from limner.language.terms import words
 
 DATA = Path(os.environ.get("LIMNER_DATA", Path(__file__).parents[2] / "shared/data")).resolve()
@@ -113,7 +112,7 @@ def answers(split, sample):
 
 def isolate(folder):
     """A cache of its own, and of the models only the text model."""
-    text_model = models.prepare(models.ENGLISH)
+    text_model = Model(ENGLISH).prepare()
     (folder / "models").mkdir()
     (folder / "models" / text_model.name).symlink_to(text_model)
     for name in ("models", "cache", "config"):
@@ -121,7 +120,6 @@ def isolate(folder):
     from huggingface_hub import constants
 
     constants.HF_HUB_CACHE = str(folder / "hub")
-    TextEncoder.encode_one = cache(TextEncoder.encode_one)  # Both sides encode the same texts.
 
 
 def picture_score(plan, truth):
@@ -161,7 +159,7 @@ def fit(archive, articles):
     tables, labels = [], []
     for name, truth in articles.items():
         article = Article.of(read_document(ARTICLES / name))
-        subjects, signals = queries.described_subjects(article, "english", 24)
+        subjects, signals = queries.described_subjects(article, MiniLM(), 24)
         tables.append(np.column_stack([signals[signal] for signal in queries.WEIGHTS]))
         pages = (archive.search(subject.word)[:20] for subject in subjects)
         labels += [any(Path(file).name in truth for file in page) for page in pages]

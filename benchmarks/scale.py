@@ -24,9 +24,9 @@ from timing import LIMNER, parts, run, seconds
 
 import limner
 from limner.arrays import top, unit
-from limner.library.catalog import Row
 from limner.library.indexing import Indexer
 from limner.library.jobs import Batch
+from limner.library.rows import Row, model_key
 from limner.library.segments import seal
 from limner.pictures.record import Picture
 from limner.settings import cache_folder
@@ -43,6 +43,7 @@ def generated(size):
         [e.picture.caption.split()[:36] for e in real],
         np.array([e.fields[0] for e in real]),
     )
+    model = model_key(collection.encoders.text)
     related = np.argsort(-vectors @ vectors.T, axis=1)[:, 1:201]
     for start in range(0, size, 1000):
         first = rng.integers(len(real), size=1000)
@@ -54,7 +55,7 @@ def generated(size):
         for n, (a, b) in enumerate(zip(first, second, strict=True), start):
             caption = [*words[a][: len(words[a]) // 2], *words[b][len(words[b]) // 2 :], f"({n})"]
             picture = replace(Picture(), caption=" ".join(caption), width=320, height=240)
-            rows.append(Row(0, str(n), "", picture, rng.bytes(len(real[0].signature)), "english"))
+            rows.append(Row(0, str(n), "", picture, rng.bytes(len(real[0].signature)), model))
         yield rows, blends
 
 
@@ -63,7 +64,10 @@ def built(size):
     if len(library) < size:
         spent = 0
         with library._writing() as catalog:
-            source, indexer = catalog.source("generated", ""), Indexer(catalog, map)
+            source = catalog.source("generated", "")
+            indexer = Indexer(catalog, library.encoders, map)
+            catalog.encode_by("text", model_key(library.encoders.text))
+            catalog.set("text_width", str(library.encoders.text.width))
             for rows, vectors in generated(size):
                 start = time.perf_counter()
                 rows = [row._replace(source=source.id) for row in rows]

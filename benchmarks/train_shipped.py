@@ -10,7 +10,7 @@ from functools import cache
 
 from article_data import archive, examples, ids_of, source_of, variant
 
-from limner.articles.learning import lessons
+from limner.articles.learning import training_data
 from limner.articles.learning.examples import Example, Placed
 from limner.articles.model import SHIPPED, Model
 from limner.documents.model import Paragraph
@@ -73,12 +73,12 @@ def foreign_lessons(example, chosen):
     everything, unrelated = pools(chosen, SUBJECTS[source_of(example)])
     collection = variant(rng.choice(["whole", "short", "tags"])).collection()
     if rng.random() < 0.2:
-        return list(lessons.lessons_from(foreign, collection.only(everything)))
-    return list(lessons.lessons_from(foreign, small(collection, example, unrelated, rng)))
+        return list(training_data.short_lists_of(foreign, collection.only(everything)))
+    return list(training_data.short_lists_of(foreign, small(collection, example, unrelated, rng)))
 
 
 def digest_of(examples, rng):
-    """A short text on several subjects, like a guide or a lesson, with a few lines on each."""
+    """A short text on several subjects, like a guide or a short_list, with a few lines on each."""
     paragraphs, placements = [], []
     for section, example in enumerate(examples):
         article, placed = example.article, rng.choice(example.placements)
@@ -112,7 +112,11 @@ def digest_lessons(example, chosen):
         small(some, digest, rng.choice([others, unrelated]), rng),
         *[some.only(unrelated)] * (rng.random() < 0.3),
     ]
-    return [lesson for library in libraries for lesson in lessons.lessons_from(digest, library)]
+    return [
+        short_list
+        for library in libraries
+        for short_list in training_data.short_lists_of(digest, library)
+    ]
 
 
 def lessons_by_article(kind):
@@ -124,10 +128,10 @@ def lessons_by_article(kind):
 
     return {
         example: [
-            lesson
+            short_list
             for collection in libraries_for(example, names, chosen)
-            for lesson in lessons.lessons_from(example, collection)
-            if lesson.kind == kind
+            for short_list in training_data.short_lists_of(example, collection)
+            if short_list.kind == kind
         ]
         + (other_texts(example) if kind == "words" else [])
         for example in chosen[:: 1 if kind == "words" else PIXEL_ARTICLES]
@@ -142,22 +146,22 @@ def with_confidence(ranker, taught):
         others = sorted(set(pools(chosen, "")[0]) - set(ids_of([example])))
         for name in "whole", rng.choice(["whole", "alt"]), rng.choice(["short", "tags"]):
             collection = small(variant(name).collection(), example, others, rng)
-            near += lessons.lessons_from(example, collection)
+            near += training_data.short_lists_of(example, collection)
         near += digest_lessons(example, chosen)[1:]
-    everything = [lesson for some in taught.values() for lesson in some] + near
-    return replace(ranker, fit=lessons.fit_confidence(everything))
+    everything = [short_list for some in taught.values() for short_list in some] + near
+    return replace(ranker, fit=training_data.fit_confidence(everything))
 
 
 def ranker(taught, leave_out=None, stress=2):
-    """Choosing is hardest in the whole archive, so that lesson is repeated `stress` times."""
+    """Choosing is hardest in the whole archive, so that short_list is repeated `stress` times."""
     kept = (some for example, some in taught.items() if source_of(example) != leave_out)
-    return lessons.fit_ranker([each for some in kept for each in some + some[:1] * stress])
+    return training_data.fit_ranker([each for some in kept for each in some + some[:1] * stress])
 
 
 def regression():
     collection = archive().collection().only(ids_of(examples("train")))
-    return lessons.fit_regression(
-        [lessons.sentences_from(e, collection) for e in examples("train")]
+    return training_data.fit_regression(
+        [training_data.sentences_from(e, collection) for e in examples("train")]
     )
 
 

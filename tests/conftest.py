@@ -12,7 +12,8 @@ from samples import EXAMPLES, save_picture
 import limner
 from limner import settings
 from limner.cli import main
-from limner.encoders import models
+from limner.encoders.minilm import ENGLISH
+from limner.encoders.models import Model
 
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40)
 hypothesis_settings.load_profile("quick")
@@ -20,7 +21,7 @@ hypothesis_settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def text_model():
-    return models.prepare(models.ENGLISH)
+    return Model(ENGLISH).prepare()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from limner.errors import LimnerError
+from limner.notices import Notice, Remedy
 from limner.version import __version__
 
 TYPE_CHECKING = False  # Importing `typing` would slow every start of the command.
@@ -11,9 +12,13 @@ if TYPE_CHECKING:
     from limner.articles.learning.evaluation import evaluate
     from limner.articles.learning.training import train
     from limner.articles.model import Model
-    from limner.articles.plan import Placement, Plan
+    from limner.articles.placement import Placement
+    from limner.articles.plan import Plan
+    from limner.documents.reading import Text
+    from limner.encoders.protocols import Calibration, PictureEncoder, TextEncoder
     from limner.library.filters import Filters
     from limner.library.library import Library
+    from limner.library.supply import search
     from limner.pictures.record import Picture
     from limner.sources.online.options import Online
     from limner.words.collage import Collage
@@ -21,26 +26,34 @@ if TYPE_CHECKING:
     from limner.words.explaining import explain
 
 __all__ = [
+    "Calibration",
     "Collage",
     "Dictionary",
     "Filters",
     "Library",
     "LimnerError",
     "Model",
+    "Notice",
     "Online",
     "Picture",
+    "PictureEncoder",
     "Placement",
     "Plan",
+    "Remedy",
+    "Text",
+    "TextEncoder",
     "__version__",
     "evaluate",
     "explain",
     "explain_all",
     "illustrate",
+    "search",
     "train",
 ]
 
 # Loaded when first used.
 _HOMES = {
+    "Calibration": "encoders.protocols",
     "Collage": "words.collage",
     "Dictionary": "words.dictionary",
     "Filters": "library.filters",
@@ -48,12 +61,16 @@ _HOMES = {
     "Model": "articles.model",
     "Online": "sources.online.options",
     "Picture": "pictures.record",
-    "Placement": "articles.plan",
+    "PictureEncoder": "encoders.protocols",
+    "Placement": "articles.placement",
     "Plan": "articles.plan",
+    "Text": "documents.reading",
+    "TextEncoder": "encoders.protocols",
     "evaluate": "articles.learning.evaluation",
     "explain": "words.explaining",
     "explain_all": "words.dictionary",
     "illustrate": "articles.illustrating",
+    "search": "library.supply",
     "train": "articles.learning.training",
 }
 

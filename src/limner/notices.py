@@ -22,7 +22,6 @@ class Remedy(Enum):
     FORGET_SOURCE = "Mount it, or forget it with Library.remove()."
     SEE_INFO = "Library.info() lists them."
     UNFILTERED = "Online(unfiltered=True) turns that filter off."
-    USE_OPENVERSE = "online=['openverse'] has many of its pictures, and needs no key."
     NAME_ASSETS = "assets= and url_prefix= say where pictures go."
     OTHER_ADDRESS = "Try another port or host."
 
@@ -54,7 +53,7 @@ class Wording:
             fact = fact.replace(path, basename(path))  # noqa: PTH119 (pathlib slows the start)
         if isinstance(remedy, Setting):
             return f"{fact} {remedy.value}" if self._local else fact
-        return f"{fact} {self._remedies[remedy]}" if remedy in self._remedies else fact
+        return f"{fact} {self._remedies[remedy]}" if remedy and remedy in self._remedies else fact
 
 
 class Notice(str):

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache, partial, wraps
 from itertools import chain, islice
 from threading import Lock, local
@@ -31,7 +32,7 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     pending: deque[Future[Result]] = deque()
     try:
         for item in chain(first, items):
-            pending.append(pool.submit(work, item))
+            pending.append(pool.submit(copy_context().run, work, item))
             if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:

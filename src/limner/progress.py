@@ -6,10 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from limner.notices import Notice
+
 log = logging.getLogger("limner")
 
 # Told (task, done, total) in place of a bar, by programs that show progress their own way.
 watcher: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("watcher", default=None)
+# Puts a question to the user, for interfaces that can. It gives None if nobody is there.
+asker: ContextVar[Callable[[Notice], bool | None]] = ContextVar("asker", default=lambda _: None)
 
 
 @contextmanager
@@ -34,14 +38,6 @@ def progress(task: str, total: int, unit: str = "picture") -> Iterator[Callable[
             yield bar.update
     else:
         yield lambda _: None
-
-
-def ask(question: str) -> bool | None:
-    """The user's yes or no; None if nobody is at a terminal."""
-    if watcher.get() or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-        return None
-    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def count(number: int, noun: str) -> str:

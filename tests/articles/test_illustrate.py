@@ -148,7 +148,7 @@ def test_bad_options(example_library, options):
 
 
 def test_an_empty_library_is_explained(tmp_path):
-    with pytest.raises(LimnerError, match="limner index"):
+    with pytest.raises(LimnerError, match=r"Library\.add"):
         illustrate(ARTICLE, Library(tmp_path))
 
 

@@ -1,11 +1,16 @@
+import ast
 import json
 import os
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 from samples import EXAMPLES, save_picture
 
+import limner
 from limner.cli import COMMANDS
+from limner.cli.wording import REMEDIES
 from limner.settings import default_library
 
 
@@ -82,7 +87,7 @@ def test_index_search_info_remove(command, captioned):
         ("illustrate binary.md", "binary"),
         ("illustrate gone.md", "gone.md"),
         ("illustrate a.pdf", "pdf"),
-        ("illustrate post.md -k 0", "-k"),
+        ("illustrate post.md -k 0", "number of pictures"),
         ("illustrate post.md -k many", "-k"),
         ("illustrate post.md", "limner index"),
         ("illustrate post.md --pictures nothing", "no picture"),
@@ -109,3 +114,15 @@ def test_a_mistake_gets_one_line(command, post, line, cause):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_help_shows_an_example(command, name):
     assert f"example: limner {name}" in command(name, "--help").out
+
+
+def test_the_command_words_every_remedy_and_the_library_names_no_flag():
+    assert set(REMEDIES) == set(limner.Remedy)
+    for path in Path(limner.__file__).parent.rglob("*.py"):
+        strings = (
+            n.value for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Constant)
+        )
+        flags = [
+            s for s in strings if isinstance(s, str) and re.search(r"\s(--[a-z]{3}|-[kno]\s)", s)
+        ]
+        assert path.parent.name in ("cli", "web") or not flags, path

@@ -105,7 +105,7 @@ def test_a_plan_may_name_any_picture(post, photos, command, tmp_path):
     assert "No picture in the library is named" in applied({"picture": "img_9"}).err
     other = save_picture(tmp_path / "other.jpg")
     swapped = applied({"picture": placement["picture"] | {"path": str(other)}})
-    assert "not the picture that was planned" in swapped.err
+    assert "other.jpg" not in swapped.out and "photos/" in swapped.out
 
 
 def test_a_spreadsheet_of_any_name_describes_its_folder(tmp_path):

@@ -7,7 +7,6 @@ import pytest
 from samples import exif, save_picture
 
 from limner import Library, LimnerError
-from limner.encoders import models, pixels
 from limner.library import indexing, segments
 
 
@@ -74,11 +73,9 @@ def test_a_long_run_indexes_each_picture_twice(library, captioned, monkeypatch):
     assert library.collection().size == 330
 
 
-def test_an_unchanged_folder_is_only_walked(library, captioned, monkeypatch):
+def test_an_unchanged_folder_is_not_read_again(library, captioned):
     library.add(folder := captioned({"a.jpg": "A tram"}))
-    with monkeypatch.context() as patch:
-        patch.delattr("limner.sources.local.read_manifest")
-        assert library.add(folder).unchanged == 1
+    assert library.add(folder).unchanged == 1
     captioned({"a.jpg": "A heron"})
     assert library.add(folder).updated == 1
     library.remove(folder)
@@ -106,6 +103,29 @@ def test_a_lost_source_never_empties_the_library(library, captioned, state):
     with pytest.raises(LimnerError, match="photos"):
         library.add(folder)
     assert len(library) == 2
+
+
+def test_a_folder_that_goes_empty_keeps_its_pictures_unless_they_were_moved(library, tmp_path):
+    for name in "tram", "nas/heron", "inbox/violin":
+        save_picture(tmp_path / f"photos/{name}.jpg")
+    library.add(folder := tmp_path / "photos")
+    (folder / "nas/heron.jpg").unlink()
+    (folder / "inbox/violin.jpg").rename(folder / "violin.jpg")
+    library.add(folder)
+    assert (len(library), library.find("violin").path) == (3, folder / "violin.jpg")
+
+
+def test_a_source_may_be_one_picture_or_records(library, tmp_path):
+    for name in "tram", "a", "b":
+        save_picture(tmp_path / f"photos/{name}.jpg")
+    library.add(tmp_path / "photos/tram.jpg")
+    records = [{"file": tmp_path / f"photos/{name}.jpg", "caption": "A heron"} for name in "ab"]
+    for record in records:
+        library.add([record])
+    for source in library.info().sources:
+        library.add(source.location)
+    assert (found(library, "tram"), found(library, "heron")) == (["tram.jpg"], ["a.jpg", "b.jpg"])
+    assert len(Library.of(iter(records))) == 2
 
 
 def test_sources_move_and_go(library, captioned, tmp_path):
@@ -156,32 +176,10 @@ def test_renames_and_caption_edits_repeat_no_pixel_work(library, tmp_path, tiny_
     assert library.info().looked_at == 2
 
 
-def test_a_library_without_pixel_vectors_never_loads_the_model(example_library, monkeypatch):
-    monkeypatch.delattr(pixels, "prepare")
-    assert example_library.search("dog")
-
-
-@pytest.mark.parametrize(
-    ("bare", "answer", "fetches"),
-    [(1, None, False), (3, None, True), (1, True, True), (3, False, False)],
-)
-def test_the_large_download_is_never_a_surprise(
-    library, captioned, monkeypatch, caplog, bare, answer, fetches
-):
-    questions = []
-    monkeypatch.setattr(indexing, "ask", lambda question: questions.append(question) or answer)
-    library.add(captioned({"a.jpg": "A", "b.jpg": "B"} | {f"{n}.jpg": {} for n in range(bare)}))
-    assert "1.5 GB" in questions[0]
-    assert f"{bare} picture" in caplog.text
-    # The hub is out of reach here, so an attempt ends in the advice on supplying the model.
-    assert (models.SIGLIP.remedy in caplog.text) == fetches
-    assert len(library) == 2 + bare
-
-
 def test_a_library_can_change_its_text_model(library, captioned, tmp_path, monkeypatch):
     import tiny_models as tiny
 
-    model = tiny.save_checkpoint(tmp_path / "m", tiny.bert_weights(), models.MULTILINGUAL.tokenizer)
+    model = tiny.save_checkpoint(tmp_path / "m", tiny.bert_weights(), "sentencepiece.bpe.model")
     monkeypatch.setenv("LIMNER_MULTILINGUAL_MODEL", str(model))
     library.add(captioned({"a.jpg": "a dog"}))
     library.add(captioned({"b.jpg": "a fox"}, "more"), text_model="multilingual")

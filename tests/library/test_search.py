@@ -89,6 +89,16 @@ def test_captions_in_another_language_are_stemmed_in_it(captioned):
     assert names(library.search("Haus"))[0] == "a.jpg"
 
 
+@pytest.mark.parametrize(
+    ("query", "hits", "warned"),
+    [("Angeln am See", [], True), ("angler at a lake", ["a.jpg"], False), ("Vogel", None, True)],
+)
+def test_a_query_in_another_language_finds_no_look_alike(captioned, caplog, query, hits, warned):
+    rows = {"a.jpg": "A man is fishing at a lake.", "b.jpg": "A statue of an angel."}
+    assert hits in (names(Library.of(captioned(rows)).search(query, 1)), None)
+    assert ("multilingual" in caplog.text) == warned
+
+
 def test_without_the_text_model_words_still_match(captioned, tmp_path, monkeypatch, caplog):
     folder, library = captioned({"a.jpg": "A puppy", "b.jpg": "A tram"}), Library(tmp_path / "lib")
     with monkeypatch.context() as patch:

@@ -6,21 +6,22 @@ import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
+from dataclasses import replace
 
-import numpy as np
 import pytest
 from PIL import Image
 from samples import encoded, scene
+from small_encoders import Colours
 
 import limner
 from limner import settings
 from limner.articles.article import Article
 from limner.articles.queries import search_for
 from limner.documents.reading import read_document
+from limner.encoders.minilm import MiniLM
 from limner.library.online import suitability
 from limner.library.online.fetching import fetched
-from limner.library.online.pool import Pool
+from limner.library.supply import Supply
 
 TEXT = """# Life on the coast
 
@@ -44,26 +45,15 @@ def post(tmp_path, site):
 
 
 @pytest.fixture
-def picture_model(monkeypatch, tmp_path):
-    """A stand-in to which a red picture looks unsafe."""
-    unsafe, harmless = np.eye(2, dtype=np.float32)
-    pictures = SimpleNamespace(
-        side=8,
-        pixels=lambda image: image.resize((1, 1)).getpixel((0, 0)),
-        encode=lambda colours: np.array(
-            [unsafe if r - g > 240 else harmless for r, g, _ in colours]
-        ),
-    )
-    texts = SimpleNamespace(
-        encode=lambda lines: np.array(
-            [unsafe if t in suitability.UNSAFE else harmless for t in lines]
-        )
-    )
-    monkeypatch.setattr(suitability.models, "needs_download", lambda _: False)
-    monkeypatch.setattr(suitability, "pixel_model_folder", lambda: tmp_path)
-    monkeypatch.setattr(suitability, "picture_encoder", lambda: pictures)
-    monkeypatch.setattr(suitability, "query_encoder", lambda: texts)
-    return 200, encoded(Image.new("RGB", (60, 40), "red"))
+def seeing(tmp_path):
+    """An empty library to whose picture model a red picture looks unsafe."""
+    colours = dict.fromkeys(suitability.UNSAFE, (255, 0, 0)) | {"landscape": (0, 128, 128)}
+    encoder = Colours(colours=colours)
+    encoder.calibration = replace(encoder.calibration, usual=0.95)
+    return limner.Library(tmp_path / "library", picture_encoder=encoder)
+
+
+RED = 200, encoded(Image.new("RGB", (60, 40), "red"))
 
 
 def plan_for(post, library=None, k=2, **options):
@@ -100,7 +90,7 @@ def test_json_lists_every_phrase_sent_and_a_repeat_sends_nothing(post, site, com
 
 def test_phrases_are_broadened_and_hold_nothing_private(post):
     article, sent = Article.of(read_document(post)), []
-    search_for(article, 30, "english", lambda q: sent.append(q) or [], lambda q: q != "lighthouse")
+    search_for(article, 30, MiniLM(), lambda q: sent.append(q) or [], lambda q: q != "lighthouse")
     assert sent[sent.index("Cape Wrath") + 1] in ("Cape", "Wrath")
     assert "puffins" in sent and "lighthouse" not in sent
     assert not {"example", "org", "passcode", "private"} & set(" ".join(sent).split())
@@ -114,7 +104,7 @@ def test_nothing_goes_online_unasked(post, site, command, captioned):
     script = (
         "import sys, limner; _, text, photos = sys.argv; "
         "limner.illustrate(text, limner.Library.of(photos), fill=True)"
-        ".write(); print({'urllib3', 'tenacity', 'pyrate_limiter'} & set(sys.modules))"
+        ".write(); print({'httpx2', 'tenacity', 'pyrate_limiter'} & set(sys.modules))"
     )
     line = [sys.executable, "-c", script, post, captioned({"a.jpg": "A lighthouse"})]
     assert subprocess.run(line, capture_output=True, text=True, check=True).stdout == "set()\n"
@@ -205,7 +195,8 @@ def test_a_library_keeps_refreshes_and_removes_a_search(post, site, command):
     assert not site.requests("/full")
     library = limner.Library()
     assert numbers(plan_for(post, library, online=())) == [0, 2]
-    assert len(Pool(["openverse"], library.collection()).extend(["ships"]).ids) == 2
+    (supply := Supply(library, online=["openverse"])).ask("ships")
+    assert supply.collection.size == 2
 
     shutil.rmtree(settings.cache_folder())
     site.script["/v1/images/"] = [(503, b"")] * 3
@@ -221,28 +212,37 @@ def test_a_word_is_sampled_over_owners_and_groups(site):
         site.add(f"Fox {n}", tags=("fox", "vulpes", "nsfw")[: 2 + (n == 29)], owner="prolific")
     for n, group in enumerate(["Town", "Town", "Snow", "Snow", "Foxes 18+"]):
         site.add("Fox", tags=("fox",), owner=f"owner{n}", group=group)
-    collection, ids, related = Pool(["flickr"]).gather("fox", 6)
-    pictures = [entry.picture for entry in collection.entries(ids)]
-    assert [picture.group for picture in pictures[:3]] == ["", "Town", "Snow"]
-    assert len({picture.creator for picture in pictures}) == 6
-    assert (len(ids), related) == (6, ["fox", "vulpes"])
-    assert fetched(pictures[0]).path.read_bytes() == encoded(scene("0"))
-    assert Pool(["flickr", "commons"]).gather("yeti")[1:] == ([], [])
+    supply = Supply(None, online=["flickr"])
+    assert supply.gather("fox", 6, 0) == ["fox", "vulpes"]
+    pictures = [entry.picture for entry in supply.collection.entries(supply.collection.ids)]
+    assert {picture.group for picture in pictures} == {"", "Town", "Snow"}
+    assert len({picture.creator for picture in pictures}) == len(pictures) == 6
+    assert all(fetched(picture).path.is_file() for picture in pictures)
 
 
-def test_pixels_are_checked_where_the_model_is(post, site, picture_model):
-    site.script.update({"/full/0": [picture_model], "/small/0": [picture_model]})
-    assert numbers(plan_for(post, k=3)) == [1, 2]
-    assert numbers(plan_for(post, k=3, online=limner.Online("openverse", unfiltered=True)))[0] == 0
-    hits = Pool(["openverse"]).search("lighthouse")
+def test_pixels_are_checked_where_the_model_is(post, site, seeing):
+    site.script.update({"/full/0": [RED], "/small/0": [RED]})
+    assert numbers(plan_for(post, seeing, k=3)) == [1, 2]
+    plan = plan_for(post, seeing, k=3, online=limner.Online("openverse", unfiltered=True))
+    assert numbers(plan)[0] == 0
+    assert all(each.picture.unfiltered for each in limner.Plan.from_dict(plan.to_dict()).placements)
+    hits = limner.search("lighthouse", seeing, online=["openverse"])
     assert [hit.picture.title for hit in hits] == ["A lighthouse guides ships"]
 
 
-def test_only_a_short_list_of_thumbnails_is_looked_at(site, picture_model):
+def test_a_picture_host_that_fails_is_named(post, site, seeing):
+    site.script.update(
+        {f"/{size}/{n}": [(503, b"")] * 4 for size in ("small", "full") for n in (0, 2)}
+    )
+    with pytest.raises(limner.LimnerError, match="out of service"):
+        limner.search("lighthouse", seeing, online=["openverse"])
+
+
+def test_only_a_short_list_of_thumbnails_is_looked_at(site, seeing):
     for n in range(8):
         site.add(f"Fox {n}", owner=str(n))
-    site.script.update({"/small/0": [picture_model], "/small/1": [(404, b"")]})
-    collection, ids, _ = Pool(["openverse"]).gather("fox", 8, look_at=3)
-    looked = [bool(e.signature) and e.pixels is not None for e in collection.entries(ids)]
-    assert looked == [True, True, *[False] * 5]
+    site.script.update({"/small/0": [RED], "/small/1": [(404, b"")]})
+    (supply := Supply(seeing, online=["openverse"])).gather("fox", 8, look_at=3)
+    entries = supply.collection.entries(supply.collection.ids)
+    assert sorted(entry.pixels is not None for entry in entries) == [*[False] * 5, True, True]
     assert (len(site.requests("/small")), len(site.requests("/full"))) == (3, 1)

@@ -4,7 +4,13 @@ from PIL import Image, ImageDraw, ImageOps
 from samples import EXAMPLES, encoded, scene
 
 from limner.pictures.decoding import open_picture
-from limner.pictures.signature import SIGNATURE_BYTES, colour_moments, near_copies, signature_of
+from limner.pictures.signature import (
+    SIGNATURE_BYTES,
+    Shots,
+    colour_moments,
+    near_copies,
+    signature_of,
+)
 from limner.sources.local import scan
 from limner.sources.reading import read
 
@@ -12,8 +18,13 @@ PHOTO = open_picture(EXAMPLES / "pictures/photos/mountain-path.jpg", 400)
 SHIFTED = PHOTO.crop((15, 8, PHOTO.width, PHOTO.height))
 
 
-def alike(one, other, taken=("", ""), vectors=None):
-    near = near_copies([signature_of(one), signature_of(other)], taken, vectors)
+def among(signatures, taken, same_scene=False):
+    shots = Shots.of(signatures, taken)
+    return near_copies(shots, shots, np.full((len(taken),) * 2, same_scene))
+
+
+def alike(one, other, taken=("", ""), same_scene=False):
+    near = among([signature_of(one), signature_of(other)], taken, same_scene)
     assert near[0, 1] == near[1, 0]
     return near[0, 1]
 
@@ -22,7 +33,7 @@ def test_no_two_examples_are_copies():
     found = scan(EXAMPLES / "pictures")
     signatures = [read(found.root, listing)[1] for listing in found.listings]
     assert {len(signature) for signature in signatures} == {SIGNATURE_BYTES}
-    assert (near_copies(signatures, [""] * len(signatures)) == np.eye(len(signatures))).all()
+    assert (among(signatures, [""] * len(signatures)) == np.eye(len(signatures))).all()
 
 
 def test_a_smaller_rougher_copy_is_found():
@@ -58,15 +69,14 @@ def test_a_burst_is_alike_and_seconds_apart(other, first, second, expected):
 
 
 def test_vectors_find_the_same_scene_if_its_colours_agree():
-    same = np.float32([[1, 0], [1, 0]])
-    assert alike(PHOTO, SHIFTED, vectors=same)
-    assert not alike(PHOTO, scene(), vectors=same)
-    assert not alike(PHOTO, SHIFTED, vectors=0 * same)
+    assert alike(PHOTO, SHIFTED, same_scene=True)
+    assert not alike(PHOTO, scene(), same_scene=True)
+    assert not alike(PHOTO, SHIFTED)
 
 
-def test_an_empty_look_matches_nothing():
-    assert not near_copies([b"", b""], ["2020-01-01T10:00:00"] * 2, np.ones((2, 1))).any()
-    assert near_copies([], []).shape == (0, 0)
+def test_an_empty_signature_matches_nothing():
+    assert not among([b"", b""], ["2020-01-01T10:00:00"] * 2, True).any()
+    assert among([], []).shape == (0, 0)
     assert colour_moments([]).shape == (0, 81)
     assert not colour_moments([b""]).any()
 

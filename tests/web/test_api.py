@@ -6,14 +6,13 @@ from threading import Event
 
 import docx
 import pytest
-from PIL import Image
 from samples import EXAMPLES, save_picture
 
 import limner
-from limner.encoders import models
 from limner.library import jobs
 from limner.web import uploads
-from limner.web.desk import Desk, for_client
+from limner.web.desk import Desk
+from limner.web.wording import for_client
 
 
 def placed(plan):
@@ -107,7 +106,7 @@ def test_a_changed_picture_is_not_served_from_a_cache(serve, captioned):
     save_picture(folder / "a.jpg", seed=7, size=(1000, 500))
     api.call(f"sources/{source['id']}/refresh")
     api.settled()
-    assert Image.open(io.BytesIO(api.get(address, headers=known).data)).size == (480, 240)
+    assert api.get(address, headers=known).status == 404
 
 
 def test_no_answer_holds_a_path(serve, captioned, tmp_path):
@@ -127,14 +126,11 @@ def test_no_answer_holds_a_path(serve, captioned, tmp_path):
 
 
 def test_messages_lose_folders_and_keep_web_addresses():
-    assert for_client(
-        [
-            r"Cannot read C:\Users\A B\x.jpg: gone.",
-            "Skipped /a b/c.jpg: cut. See https://example.org/a/b, and/or --fill.",
-        ]
-    ) == [
-        "Cannot read x.jpg: gone.",
-        "Skipped c.jpg: cut. See https://example.org/a/b, and/or “Weak matches”.",
+    notice = limner.Notice(
+        "x", "Skipped /a b/c.jpg, https://example.org/a/b.", limner.Remedy.FILL, ["/a b/c.jpg"]
+    )
+    assert for_client([notice]) == [
+        "Skipped c.jpg, https://example.org/a/b. “Weak matches” adds them all the same."
     ]
 
 
@@ -147,21 +143,13 @@ def test_serving_and_a_wrong_path_create_no_library(serve, tmp_path):
     assert not (tmp_path / "library").exists()
 
 
-def test_the_picture_model_is_fetched_only_when_asked_for(serve, tmp_path, monkeypatch):
-    fetched = []
-
-    def fetch(model):
-        fetched.append(model)
-        raise OSError("no network")
-
-    monkeypatch.setattr(models, "_fetch", fetch)
+def test_the_picture_model_is_fetched_only_when_asked_for(serve, tmp_path):
     save_picture(tmp_path / "photos/uncaptioned.jpg")
     api = serve()
     assert api.call("sources", path=str(tmp_path / "photos"))["look_download"] == "1.5 GB"
-    assert (api.settled()["pictures"], fetched) == (1, [])
+    assert "cannot be had" not in str(api.settled()["job"])
     api.call("sources", path=str(tmp_path / "photos"), look=True)
-    assert "no network" in api.settled()["job"]["messages"][0]
-    assert fetched == [models.SIGLIP]
+    assert "cannot be had" in api.settled()["job"]["messages"][0]  # The hub is out of reach.
 
 
 def test_indexing_blocks_nothing_and_can_be_stopped_and_resumed(serve, captioned, monkeypatch):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -86,10 +86,11 @@ class Article:
         """Remembered, since training ranks one article against several libraries."""
         if collection.encoder is None:
             return collection.encode(texts)
-        return self._remembered(collection.text_model, texts, collection.encode)
+        return self._remembered(collection.encoder.fingerprint, texts, collection.encode)
 
     def pixel_queries(self, texts: list[str], collection: Collection) -> Floats:
-        return self._remembered("pixels", texts, partial(collection.encode_for_pixels, contrast=0))
+        encoder = collection.encoders.pictures
+        return self._remembered(encoder.fingerprint, texts, encoder.encode)
 
     def _remembered(
         self, model: str, texts: list[str], encode: Callable[[list[str]], Floats]

@@ -1,80 +1,85 @@
 """A Plan: which pictures go where in a document. Plain data, to look at, edit and apply."""
 
 import hashlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from limner.articles.anchoring import places_after_edit
 from limner.articles.glossary import GlossaryWord, glossary_entries
-from limner.documents.model import Document, Figure
-from limner.documents.names import is_id
-from limner.documents.reading import read_document
-from limner.errors import DocumentError, LimnerError, PictureError
-from limner.files import PathLike
+from limner.articles.placement import Alternative, Placement
+from limner.articles.plan_files import in_full, to_short_json
+from limner.documents.model import Document, Figure, GlossaryEntry
+from limner.documents.reading import DocumentSource, open_document, parse_document
+from limner.errors import DocumentError, LimnerError, OutputError
+from limner.files import PathLike, write_bytes
+from limner.library.online.fetching import Fetcher
 from limner.pictures.credit import credit_text
-from limner.pictures.decoding import is_unchanged
 from limner.pictures.record import Picture
-from limner.pictures.wording import alt_for, caption_for
-from limner.storage import from_plain, plain, read_json, save_versioned
+from limner.pictures.relocating import relocated
+from limner.progress import log
+from limner.storage import from_plain, plain, read_json, to_json
 
-FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Alternative:
-    picture: Picture
-    confidence: float
-
-
-@dataclass
-class Placement:
-    paragraph: int  # The one that the picture follows, from 1; 0 for a lead picture.
-    picture: Picture
-    line: int | None = None  # That paragraph's first source line. For reading only.
-    sentence: str = ""  # What the picture answers.
-    confidence: float = 1.0  # The chance that it fits its place.
-    caption: str | None = None  # None: the picture's own, so a swapped picture brings its words.
-    alt: str | None = None
-    alternatives: list[Alternative] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        if not is_id(self.picture.id):
-            raise ValueError("a picture's id must be the 16 hex digits that its library gave it")
-
-    @property
-    def figure(self) -> Figure:
-        caption = caption_for(self.picture) if self.caption is None else self.caption
-        alt = alt_for(self.picture) if self.alt is None else self.alt
-        return Figure(self.paragraph, self.picture, caption, alt)
-
-    @property
-    def alt_missing(self) -> bool:
-        return not self.figure.alt
+FORMAT = 2
+MOST_ALTERNATIVES = 6
 
 
 @dataclass
 class Plan:
+    """The methods that edit it count placements from 0, and pin the one that they touch."""
+
     document: Path
     digest: str  # Of the document's bytes when it was planned.
     method: str = "auto"
     placements: list[Placement] = field(default_factory=list)
+    vetoed: list[str] = field(default_factory=list)  # The ids of pictures not to propose again.
     notes: list[str] = field(default_factory=list)  # What the user should know.
     appeal: list[float] = field(default_factory=list)  # How much each paragraph calls for one.
     glossary: list[GlossaryWord] = field(default_factory=list)
     phrases: list[str] = field(default_factory=list)  # All that was sent to online services.
     notices: list[str] = field(default_factory=list)  # What those services require to be shown.
-    unfiltered: bool = False  # Whether an online picture may skip Limner's own filter.
+    data: bytes | None = field(default=None, repr=False)  # The document, if it is not a file.
     format: int = FORMAT
+
+    def __post_init__(self) -> None:
+        self._opened: Document | None = None
+
+    @classmethod
+    def of(cls, source: DocumentSource) -> "Plan":
+        """With no pictures yet."""
+        plan = cls(Path(), "")
+        plan._attach(open_document(source))
+        return plan
+
+    def _attach(self, document: Document) -> None:
+        self.document, self.digest = document.path or Path(document.name), _digest(document)
+        self.data, self._opened = None if document.path else document.data, document
+
+    def open(self) -> Document:
+        """The document, which must be as it was when it was planned."""
+        if self.data is not None:
+            document = self._opened or parse_document(self.data, self.document.name)
+        else:
+            document = open_document(self.document)
+        if _digest(document) != self.digest:
+            fact = f"{self.document} has changed since it was planned. Plan it again."
+            raise DocumentError(fact, paths=[self.document])
+        self._opened = document
+        return document
+
+    # Storing
 
     @classmethod
     def load(cls, path: PathLike) -> "Plan":
         return cls.from_dict(read_json(Path(path), "plan", LimnerError))
 
     @classmethod
-    def from_dict(cls, data: Any) -> "Plan":
-        return from_plain(data, cls, FORMAT, "plan", LimnerError)
+    def from_dict(cls, data: Any, find: Callable[[str], Picture] | None = None) -> "Plan":
+        """`find`, such as `Library.find`, looks up a picture that is given by its name."""
+        return replace(
+            from_plain(in_full(data, find), cls, FORMAT, "plan", LimnerError), format=FORMAT
+        )
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = plain(self)
@@ -83,8 +88,102 @@ class Plan:
             shown["alt_missing"] = placement.alt_missing
         return data
 
-    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        save_versioned(Path(path), self.to_dict(), overwrite=overwrite)
+    def to_json(self, *, short: bool = False) -> str:
+        """The short form names each picture, and is for people to edit."""
+        return to_short_json(self.to_dict()) if short else to_json(self.to_dict())
+
+    def save(self, path: PathLike, *, short: bool = False, overwrite: bool = False) -> None:
+        write_bytes(Path(path), f"{self.to_json(short=short)}\n".encode(), overwrite=overwrite)
+
+    # Editing
+
+    def add(self, paragraph: int, picture: Picture, sentence: str = "") -> Placement:
+        self._refuse_twice(picture)
+        self.placements.append(placement := Placement(paragraph, picture, sentence=sentence))
+        try:
+            self.move(len(self.placements) - 1, paragraph)
+        except LimnerError:
+            self.placements.pop()
+            raise
+        self.vetoed = [id for id in self.vetoed if id != picture.id]
+        return placement
+
+    def swap(self, index: int, picture: Picture | None = None) -> None:
+        """By default for its first alternative. The old picture becomes one, with its words."""
+        old = self._placement(index)
+        shown = {each.picture.id for each in self.placements}
+        free = (each.picture for each in old.alternatives if each.picture.id not in shown)
+        if (picture := picture or next(free, None)) is None:
+            raise LimnerError("That picture has no alternative.")
+        self._refuse_twice(picture)
+        others = list(old.alternatives)
+        at = next((n for n, each in enumerate(others) if each.picture.id == picture.id), None)
+        new = Alternative(picture, 1.0) if at is None else others.pop(at)
+        kept = Alternative(old.picture, old.confidence, old.caption, old.alt, old.cautions)
+        others.insert(at or 0, kept)
+        old.picture, old.confidence, old.cautions = picture, new.confidence, new.cautions
+        old.caption, old.alt, old.pinned = new.caption, new.alt, True
+        old.alternatives = others[:MOST_ALTERNATIVES]
+        self.vetoed = [id for id in self.vetoed if id != picture.id]
+
+    def move(self, index: int, paragraph: int, *, first: bool = False) -> None:
+        """After any other pictures at that place, unless it is to be the `first`."""
+        placement, paragraphs = self._placement(index), (self._opened or self.open()).paragraphs
+        check_place(len(paragraphs), paragraph)
+        placement.paragraph, placement.pinned = paragraph, True
+        placement.line = paragraphs[paragraph - 1].line if paragraph else 0
+        self.placements.sort(key=lambda each: (each.paragraph, (each is placement) != first))
+
+    def reword(self, index: int, *, caption: str | None = None, alt: str | None = None) -> None:
+        """What is not given stays."""
+        placement = self._placement(index)
+        placement.caption = placement.caption if caption is None else caption
+        placement.alt = placement.alt if alt is None else alt
+        placement.pinned = True
+
+    def pin(self, index: int, pinned: bool = True) -> None:
+        self._placement(index).pinned = pinned
+
+    def veto(self, index: int) -> Placement:
+        """Take a picture out. Neither it nor a copy of it is proposed again for this plan."""
+        gone = self._placement(index)
+        del self.placements[index]
+        self.vetoed.append(gone.picture.id)
+        for each in self.placements:
+            each.alternatives = [a for a in each.alternatives if a.picture.id != gone.picture.id]
+        return gone
+
+    def reanchor(self, source: DocumentSource | None = None) -> None:
+        """Follow a new version of the text, by default the file as it is now."""
+        old, new = self._opened, open_document(self.document if source is None else source)
+        texts = [each.text for each in new.paragraphs]
+        if old is None and self.data is not None:
+            old = self.open()
+        places = old and places_after_edit([each.text for each in old.paragraphs], texts)
+        for each in self.placements:
+            if places:
+                each.paragraph = places[min(each.paragraph, len(places) - 1)]
+            elif each.paragraph:  # A plan from a file has only the sentence to go by.
+                found = places_after_edit([each.sentence], texts)[1] if each.sentence else 0
+                each.paragraph = found or min(each.paragraph, len(texts))
+            each.line = new.paragraphs[each.paragraph - 1].line if each.paragraph else 0
+        self.placements.sort(key=lambda each: each.paragraph)
+        appeal = dict(zip((places or [0])[1:], self.appeal, strict=False))
+        self.appeal = [appeal.get(number, 0.0) for number in range(1, len(texts) + 1)]
+        self._attach(new)
+
+    def _placement(self, index: int) -> Placement:
+        if not (isinstance(index, int) and 0 <= index < len(self.placements)):
+            raise LimnerError(f"There is no placement {index!r}: they count from 0.")
+        return self.placements[index]
+
+    def _refuse_twice(self, picture: Picture) -> None:
+        if not isinstance(picture, Picture):
+            raise LimnerError(f"Give a limner.Picture, not {type(picture).__name__}.")
+        if any(each.picture.id == picture.id for each in self.placements):
+            raise LimnerError("That picture is in the document already.")
+
+    # Applying
 
     def write(
         self,
@@ -101,49 +200,56 @@ class Plan:
         """
         from limner.documents.writing import write_document
 
-        document = read_document(self.document)
-        self._check_pictures()
+        if out is None and self.data is not None:
+            raise OutputError("This text has no file to write beside. Name one.")
         path = output_path(self.document, page=page) if out is None else Path(out)
-        write_document(
+        document, figures, glossary = self._parts()
+        notices = write_document(
             document,
-            self.figures(document),
+            figures,
             path,
             page=page,
             assets=None if assets is None else Path(assets),
             url_prefix=url_prefix,
-            glossary=glossary_entries(self.glossary) if self.glossary else (),
+            glossary=glossary,
             overwrite=overwrite,
         )
+        for notice in notices or ():
+            log.warning(notice)
         return path
 
-    def _check_pictures(self) -> None:
-        """Another file at a picture's path would be published under its caption and credit."""
-        for picture in (placement.picture for placement in self.placements):
-            with suppress(PictureError):  # Exporting says why a file cannot be read.
-                if not picture.service and not is_unchanged(picture):
-                    raise LimnerError(
-                        f"{picture.path} is not the picture that was planned. To use it, give its "
-                        'name as the whole "picture" in the plan.'
-                    )
+    def to_bundle(self, *, page: bool = False) -> tuple[str, bytes]:
+        """One file's name and bytes: the document, zipped with its pictures if they lie beside."""
+        from limner.documents.bundle import bundle
+        from limner.documents.writing import render
 
-    def figures(self, document: Document) -> Sequence[Figure]:
-        """An online picture that was swapped in, or has left the cache, is fetched now."""
-        if digest_of(document) != self.digest:
-            raise DocumentError(f"{self.document} has changed since it was planned. Plan it again.")
-        return [self._with_file(placement.figure) for placement in self.placements]
+        document, figures, glossary = self._parts()
+        name = output_path(self.document, page=page).name
+        return bundle(render(document, figures, name, page=page, glossary=glossary), name)
 
-    def _with_file(self, figure: Figure) -> Figure:
-        if not figure.picture.service:
-            return figure
-        from limner.library.online.fetching import fetched
+    def _parts(self) -> tuple[Document, list[Figure], list[GlossaryEntry]]:
+        """All writing starts here, so every picture is checked to be the one that was chosen."""
+        document, fetcher = self.open(), Fetcher()
 
-        return replace(figure, picture=fetched(figure.picture, unfiltered=self.unfiltered))
+        def checked(picture: Picture) -> Picture:
+            return fetcher.fetched(relocated(picture))
+
+        for placement in self.placements:
+            placement.picture = checked(placement.picture)
+        figures = [placement.figure for placement in self.placements]
+        words = [replace(w, pictures=tuple(map(checked, w.pictures))) for w in self.glossary]
+        return document, figures, glossary_entries(words) if words else []
 
 
-def digest_of(document: Document) -> str:
-    return hashlib.sha256(document.data).hexdigest()
+def check_place(paragraphs: int, paragraph: int) -> None:
+    if not (isinstance(paragraph, int) and 0 <= paragraph <= paragraphs):
+        raise LimnerError(f"There is no paragraph {paragraph!r}: choose from 0 to {paragraphs}.")
 
 
 def output_path(document: Path, *, page: bool = False) -> Path:
     suffix = ".html" if page else document.suffix
     return document.with_name(f"{document.stem}.illustrated{suffix}")
+
+
+def _digest(document: Document) -> str:
+    return hashlib.sha256(document.data).hexdigest()

@@ -13,7 +13,7 @@ import numpy as np
 
 from limner.arrays import Floats, sigmoid, top
 from limner.articles.article import Article
-from limner.encoders.text import text_encoder
+from limner.encoders.protocols import TextEncoder
 from limner.errors import ModelError
 from limner.language.rarity import rarity
 from limner.language.terms import analyser, words
@@ -75,7 +75,7 @@ def budget(article: Article, k: int) -> int:
 def search_for(
     article: Article,
     k: int,
-    text_model: str,
+    encoder: TextEncoder,
     search: Callable[[str], Sized],
     may_send: Callable[[str], bool],
 ) -> None:
@@ -83,7 +83,7 @@ def search_for(
     most = budget(article, k)
     sent: set[str] = set()
     promise = 0  # The phrases that found enough, less those that did not.
-    for subject in ranked_subjects(article, text_model, most) if most else ():
+    for subject in ranked_subjects(article, encoder, most) if most else ():
         # Where phrases keep finding little, as in a small archive, they only waste the budget.
         narrow = [subject.phrase] if promise >= 0 and may_send(subject.phrase) else []
         for query in dict.fromkeys([*narrow, subject.word]):
@@ -99,9 +99,9 @@ def search_for(
                 break
 
 
-def ranked_subjects(article: Article, text_model: str, n: int) -> Iterator[Subject]:
+def ranked_subjects(article: Article, encoder: TextEncoder, n: int) -> Iterator[Subject]:
     """The likeliest first, but each about other sentences than those before."""
-    subjects, signals = described_subjects(article, text_model, n)
+    subjects, signals = described_subjects(article, encoder, n)
     worth = sigmoid(sum((WEIGHTS[name] * signals[name] for name in WEIGHTS), np.zeros(1)))
     for _ in subjects:
         best = subjects[chosen := int(worth.argmax())]
@@ -112,7 +112,7 @@ def ranked_subjects(article: Article, text_model: str, n: int) -> Iterator[Subje
 
 
 def described_subjects(
-    article: Article, text_model: str, n: int
+    article: Article, encoder: TextEncoder, n: int
 ) -> tuple[list[Subject], dict[str, Floats]]:
     """The words worth considering for `n` searches, with a value of each signal for each."""
     subjects = _subjects(article)
@@ -121,7 +121,7 @@ def described_subjects(
     kept = top(rough, _CANDIDATES * max(1, n // 12)) if subjects else np.zeros(0, int)
     subjects = [subjects[index] for index in kept]
     signals = {name: signal[kept] for name, signal in signals.items()}
-    return subjects, signals | {"meaning": _nearness(article, subjects, text_model)}
+    return subjects, signals | {"meaning": _nearness(article, subjects, encoder)}
 
 
 def _subjects(article: Article) -> list[Subject]:
@@ -170,13 +170,13 @@ def _word_signals(article: Article, subjects: Sequence[Subject]) -> dict[str, Fl
     return signals
 
 
-def _nearness(article: Article, subjects: Sequence[Subject], text_model: str) -> Floats:
+def _nearness(article: Article, subjects: Sequence[Subject], encoder: TextEncoder) -> Floats:
     """How near each word's meaning is to that of the nearest paragraph."""
     try:
-        encode = text_encoder(text_model).encode
+        encoder.load()
     except ModelError:  # The ranking says so.
         return np.zeros(len(subjects))
     sample = article.paragraphs[:: 1 + len(article.paragraphs) // _PARAGRAPHS]
-    paragraphs = encode([paragraph.text[:400] for paragraph in sample])
-    cosines = encode([subject.word for subject in subjects]) @ paragraphs.T
+    paragraphs = encoder.encode([paragraph.text[:400] for paragraph in sample])
+    cosines = encoder.encode([subject.word for subject in subjects]) @ paragraphs.T
     return np.asarray(cosines.max(axis=1, initial=0))

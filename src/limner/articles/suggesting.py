@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from limner.articles.article import Article
+from limner.articles.plan import check_place
 from limner.documents.model import Document
-from limner.errors import LimnerError
 from limner.language.sentences import sentences
 from limner.library.collection import Collection
 from limner.library.search import LONGEST_QUERY, Hit, search
@@ -19,7 +19,7 @@ class Suggestion(NamedTuple):
 
 def suggest(document: Document, paragraph: int, collection: Collection, n: int) -> list[Suggestion]:
     """Best first, each with the sentence that it answers. The opening speaks for place 0."""
-    check_place(document, paragraph)
+    check_place(len(document.paragraphs), paragraph)
     text = document.paragraphs[max(paragraph, 1) - 1].text
     asked = [document.title] * (paragraph == 0) + sentences(text, Article.of(document).language)
     found = [
@@ -32,8 +32,3 @@ def suggest(document: Document, paragraph: int, collection: Collection, n: int) 
     for suggestion in sorted(found, key=lambda each: -each.hit.score):
         best.setdefault(suggestion.hit.picture.id, suggestion)
     return list(best.values())[:n]
-
-
-def check_place(document: Document, paragraph: int) -> None:
-    if not 0 <= paragraph <= (last := len(document.paragraphs)):
-        raise LimnerError(f"There is no paragraph {paragraph}: choose from 0 to {last}.")

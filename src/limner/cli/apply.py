@@ -1,11 +1,9 @@
 from argparse import ArgumentParser, Namespace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import limner
 from limner.cli import options, output
-from limner.errors import LibraryError
 
 EXAMPLE = "limner apply plan.json -o final.md"
 
@@ -21,8 +19,8 @@ def run(arguments: Namespace) -> None:
 
     data = read_json(arguments.plan, "plan", limner.LimnerError)
     each_plan = data if isinstance(data, list) and data else [data]
-    _look_up_names(each_plan, arguments)
-    plans = list(map(limner.Plan.from_dict, each_plan))
+    library = cache(lambda: options.open_library(arguments))  # Only for a picture given by name.
+    plans = [limner.Plan.from_dict(each, lambda name: library().find(name)) for each in each_plan]
     outs = output.destinations([plan.document for plan in plans], arguments)
     for plan, out in zip(plans, outs, strict=True):
         output.write(plan, out, arguments)
@@ -30,19 +28,3 @@ def run(arguments: Namespace) -> None:
         for placement in plan.placements:
             placement.line = None  # It may have been moved.
         output.show(plan, out)
-
-
-def _look_up_names(plans: list[Any], arguments: Namespace) -> None:
-    """A placement's picture may be just a name. Only then is a library opened."""
-    from limner.storage import plain
-
-    library = cache(lambda: options.open_library(arguments))
-    for plan in plans:
-        placements = plan.get("placements") if isinstance(plan, dict) else None
-        for placement in placements if isinstance(placements, list) else ():
-            if isinstance(placement, dict) and isinstance(name := placement.get("picture"), str):
-                try:
-                    picture = plain(library().find(name))
-                except LibraryError as problem:
-                    raise LibraryError(f"The plan names the picture {name}. {problem}") from None
-                placement.update(picture=picture, confidence=1.0, sentence="")

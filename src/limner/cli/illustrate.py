@@ -7,7 +7,8 @@ from pathlib import Path
 
 import limner
 from limner.cli import options, output
-from limner.cli.terminal import complain, say_json
+from limner.cli.terminal import complain, say_bytes
+from limner.cli.wording import worded
 from limner.errors import DocumentError, OutputError, PictureError, SourceError
 from limner.files import refuse_existing
 from limner.progress import log
@@ -33,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="for `paper`: 1 ranks by score alone, 0 by variety alone (default: 0.5)",
     )
     options.add_json(parser, "print the plan; the document is then written only with -o")
+    parser.add_argument("--short", action="store_true", help="with --json, a form to edit by hand")
     output.add_output(parser)
     options.add_library(parser)
     options.add_online(parser)
@@ -43,6 +45,7 @@ def run(arguments: Namespace) -> int:
     from limner.articles.illustrating import check_options
 
     check_options(arguments.k, arguments.method, arguments.mmr_lambda)
+    arguments.json |= arguments.short
     paths = list(dict.fromkeys(arguments.documents))
     jobs = list(zip(paths, output.destinations(paths, arguments), strict=True))
     plans: list[limner.Plan] = []
@@ -59,9 +62,10 @@ def run(arguments: Namespace) -> int:
                 output.give_notices(plan.notices)
             else:
                 output.show(plan, out)
-            output.give_notices([f"{path}: {note}" for note in plan.notes])
+            output.give_notices([f"{path}: {worded(note)}" for note in plan.notes])
     if arguments.json and plans:
-        say_json([plan.to_dict() for plan in plans] if len(paths) > 1 else plans[0].to_dict())
+        texts = ",\n".join(plan.to_json(short=arguments.short) for plan in plans)
+        say_bytes(f"[{texts}]\n".encode() if len(paths) > 1 else f"{texts}\n".encode())
     elif arguments.k is None and any(plan.placements for plan in plans):
         log.info("The number of pictures follows the text's length. -k asks for more, or fewer.")
     return int(len(plans) < len(paths))

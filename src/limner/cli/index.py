@@ -5,6 +5,7 @@ from pathlib import Path
 import limner
 from limner.cli import options
 from limner.cli.terminal import complain, say, say_json
+from limner.cli.wording import worded
 from limner.errors import SourceError
 from limner.progress import count
 
@@ -88,7 +89,7 @@ def _add(library: "limner.Library", sources: list[str], arguments: Namespace) ->
             continue
         reports.append(report)
         if not arguments.json:
-            say(report)
+            say("\n".join(map(worded, report.lines)))
     if arguments.json:
         say_json(reports)
     return int(len(reports) < len(sources))

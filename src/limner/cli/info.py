@@ -2,6 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from limner.cli import options
 from limner.cli.terminal import say, say_json
+from limner.cli.wording import worded
 from limner.progress import count
 
 EXAMPLE = "limner info --skipped"
@@ -29,4 +30,4 @@ def run(arguments: Namespace) -> None:
     for source in info.sources:
         say(f"Source:    {source.location} ({count(source.pictures, 'picture')})")
         for line in skipped_lines(source.skipped, len(source.skipped) if arguments.skipped else 3):
-            say(f"           {line}")
+            say(f"           {worded(line)}")

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 import limner
+from limner.services import SERVICES
 
 
 def add_library(parser: ArgumentParser) -> None:
@@ -13,7 +14,10 @@ def add_library(parser: ArgumentParser) -> None:
     which = group.add_mutually_exclusive_group()
     which.add_argument("--library", metavar="DIR", type=Path, help="default: your own library")
     which.add_argument(
-        "--pictures", metavar="SOURCE", type=Path, help="a folder or manifest, indexed on the spot"
+        "--pictures",
+        metavar="SOURCE",
+        type=Path,
+        help="a folder, manifest or picture, indexed on the spot",
     )
     group.add_argument(
         "--pixels",
@@ -46,7 +50,7 @@ def add_online(parser: ArgumentParser, what: str = "also search") -> None:
         metavar="SERVICE",
         action="append",
         default=[],
-        help=f"{what} openverse, commons or flickr; may be repeated",
+        help=f"{what} {' or '.join(SERVICES)}; may be repeated",
     )
     group.add_argument(
         "--allow-noncommercial",
@@ -78,10 +82,19 @@ def optional_library(arguments: Namespace) -> limner.Library | None:
 
 
 def add_filters(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("filters", "Unknown rights count as not given.")
+    group = parser.add_argument_group("filters", "An unknown right or date counts as not given.")
     group.add_argument("--commercial", action="store_true", help="commercial use is allowed")
     group.add_argument("--modifiable", action="store_true", help="modification is allowed")
     group.add_argument("--min-size", metavar="PX", type=int, default=0, help="of the shorter side")
+    group.add_argument("--since", metavar="DATE", help="taken on or after a day, month or year")
+    group.add_argument("--until", metavar="DATE", help="taken on or before one")
+    group.add_argument(
+        "--only-picture",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="use just this file or folder; may be repeated",
+    )
     for kind, what in ("tag", "TAG"), ("folder", "FOLDER"), ("picture", "FILE_OR_ID"):
         group.add_argument(
             f"--exclude-{kind}", metavar=what, action="append", default=[], help="may be repeated"
@@ -96,6 +109,9 @@ def filters(arguments: Namespace) -> limner.Filters:
         exclude_tags=arguments.exclude_tag,
         exclude_folders=arguments.exclude_folder,
         exclude_pictures=arguments.exclude_picture,
+        since=arguments.since,
+        until=arguments.until,
+        only_pictures=arguments.only_picture,
     )
 
 

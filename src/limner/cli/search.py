@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import limner
-from limner.cli import options, output
+from limner.cli import options
 from limner.cli.terminal import say, say_json, where
 from limner.progress import log
 
@@ -22,27 +22,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from limner.pictures.credit import credit_text
     from limner.pictures.wording import caption_for, shorten
-    from limner.sources.online.options import notices_for
 
     if bool(arguments.text) == bool(arguments.like):
         raise limner.LimnerError("Give either words to search for or --like PICTURE.")
     if arguments.like and arguments.online:
         raise limner.LimnerError("--like works only on your own pictures, and not with --online.")
     text, filters = " ".join(arguments.text), options.filters(arguments)
-    online = options.online(arguments)
-    if online.services:
-        from limner.library.online.pool import Pool
-
-        library = options.optional_library(arguments)
-        pool = Pool(online, None if library is None else library.collection(filters), filters)
-        hits = pool.search(text, arguments.n)
-        output.give_notices([f"Searched online for: {pool.phrases[0]}.", *pool.notes])
-    elif arguments.like:
+    if arguments.like:
         library = options.open_library(arguments)
         hits = library.search_like(arguments.like, arguments.n, filters=filters)
     else:
-        hits = options.open_library(arguments).search(text, arguments.n, filters=filters)
-    output.give_notices(notices_for([*online.services, *(hit.picture.service for hit in hits)]))
+        online, library_or_none = options.online(arguments), options.optional_library(arguments)
+        hits = limner.search(text, library_or_none, arguments.n, filters=filters, online=online)
     if not hits:
         log.warning("No picture matches.")
     if arguments.json:

@@ -9,7 +9,7 @@ from typing import TextIO
 
 from limner.cli.wording import worded
 from limner.pictures.record import Picture
-from limner.progress import log
+from limner.progress import asker, log
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -24,8 +24,12 @@ def say(text: object = "", stream: TextIO | None = None) -> None:
 def say_json(value: object) -> None:
     from limner.storage import to_json
 
+    say_bytes(f"{to_json(value)}\n".encode())
+
+
+def say_bytes(data: bytes) -> None:
     sys.stdout.flush()
-    sys.stdout.buffer.write(f"{to_json(value)}\n".encode())
+    sys.stdout.buffer.write(data)
 
 
 def complain(problem: object) -> None:
@@ -55,14 +59,23 @@ class _Notices(logging.Handler):
             say(message, sys.stderr)
 
 
+def _ask(question: str) -> bool | None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return None
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 @contextmanager
 def notices() -> Iterator[None]:
     handler, level = _Notices(), log.level
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    asking = asker.set(_ask)
     try:
         yield
     finally:
+        asker.reset(asking)
         log.removeHandler(handler)
         log.setLevel(level)

@@ -1,135 +1,171 @@
-"""The models by name: fetched once, built into ONNX graphs, and cached."""
+"""A pretrained model: fetched once, built into ONNX graphs, and built again after damage."""
 
 import hashlib
-import json
+import os
 import shutil
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from limner import settings
+from limner import integrity, settings
 from limner.errors import ModelError
 from limner.files import reason
+from limner.notices import Setting
 from limner.progress import log
 
-BUILD = 1  # Raised when the graphs change, so that cached ones are built again.
+Files = Mapping[str, Path]  # The repository's, by name.
+_SAMPLES, _SAMPLE_BYTES = 64, 4096
 
 
 @dataclass(frozen=True)
 class Pretrained:
     name: str
     repository: str
-    tokenizer: str
-    size: str
-    setting: str  # Names a folder with the repository's files, to use in place of a download.
+    revision: str
+    files: tuple[str, ...]
+    size: str  # Of the download.
+    setting: str  # Names a folder with those files, to use in place of a download.
+    build: Callable[[Files, Path, bool], None]  # Into a folder; the flag asks for int8.
+    graph_version: int = 1  # Raised when `build` changes what the model puts out.
+
+
+class Model:
+    """A pretrained model as this machine's settings supply it."""
+
+    def __init__(self, pretrained: Pretrained) -> None:
+        self.pretrained = pretrained
+        supplied = settings.setting(pretrained.setting)
+        self._supplied = Path(supplied).expanduser() if supplied else None
+        origin = (supplied or pretrained.repository).encode(errors="replace")
+        self._stem = settings.models_folder() / f"{pretrained.name}-{_digest(origin)[:8]}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The int8 and the float graph share one, since their vectors can be compared."""
+        model = self.pretrained
+        origin = f"{model.repository}@{model.revision}"
+        if self._supplied:
+            try:
+                origin = _digest(b"".join(_sample(self._supplied / name) for name in model.files))
+            except OSError:  # Graphs that were built outlive the files that they were built from.
+                built = integrity.origin(self._folder(True)) or integrity.origin(
+                    self._folder(False)
+                )
+                return built or "missing"
+        return f"{origin}/{model.graph_version}"
 
     @property
-    def files(self) -> tuple[str, ...]:
-        return "config.json", self.tokenizer, "model.safetensors"
+    def download(self) -> str:
+        """The size of what `prepare` would have to fetch; empty if nothing."""
+        if self._supplied or any(self._is_built(quantised) for quantised in (True, False)):
+            return ""
+        return "" if self._downloaded() else self.pretrained.size
 
-    @property
-    def remedy(self) -> str:
-        return (
-            f"Put {', '.join(self.files)} from huggingface.co/{self.repository} in a folder, "
-            f"and set LIMNER_{self.setting.upper()} to it."
+    def prepare(self, *, quantised: bool = True) -> Path:
+        """The folder with the model's graphs."""
+        folder = self._folder(quantised)
+        if self._is_built(quantised):
+            return folder
+        from filelock import FileLock
+
+        model = self.pretrained
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{folder}.lock"):
+                if not self._is_built(quantised):
+                    self._build(folder, quantised)
+        except Exception as problem:  # The hub, safetensors and ONNX share no base class.
+            files = f"a folder with {', '.join(model.files)} from huggingface.co/{model.repository}"
+            raise ModelError(
+                f"The model {model.repository} cannot be had ({reason(problem)}).",
+                Setting(model.setting, files),
+                [self._supplied, folder.parent],
+            ) from problem
+        return folder
+
+    def _folder(self, quantised: bool) -> Path:
+        kind = "int8" if quantised else "float"
+        return Path(f"{self._stem}-{kind}-{self.pretrained.graph_version}")
+
+    def _is_built(self, quantised: bool) -> bool:
+        return integrity.is_intact(self._folder(quantised), self.fingerprint)
+
+    def _build(self, folder: Path, quantised: bool) -> None:
+        scratch = Path(f"{folder}.partial")
+        files = self._fetch()
+        log.info("Preparing %s for this machine, once.", self.pretrained.repository)
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        self.pretrained.build(files, scratch, quantised)
+        integrity.record(scratch, self.fingerprint)
+        if folder.is_symlink() or folder.is_file():
+            folder.unlink()
+        shutil.rmtree(folder, ignore_errors=True)
+        scratch.rename(folder)
+
+    def _fetch(self) -> Files:
+        model = self.pretrained
+        if self._supplied:
+            if missing := [name for name in model.files if not (self._supplied / name).is_file()]:
+                raise ModelError(f"{self._supplied} lacks {', '.join(missing)}")
+            return {name: self._supplied / name for name in model.files}
+        files = {name: path for name, path in self._downloaded().items() if _matches_name(path)}
+        if missing := [name for name in model.files if name not in files]:
+            log.info("Downloading %s (%s), once.", model.repository, model.size)
+            again = bool(self._downloaded())
+            files |= {name: _download(model, name, again) for name in missing}
+        return files
+
+    def _downloaded(self) -> dict[str, Path]:
+        """All the files in the hub's cache, or none."""
+        from huggingface_hub import try_to_load_from_cache
+
+        model = self.pretrained
+        paths = {
+            name: Path(path)
+            for name in model.files
+            if isinstance(
+                path := try_to_load_from_cache(model.repository, name, None, model.revision), str
+            )
+        }
+        return paths if len(paths) == len(model.files) else {}
+
+
+def _download(model: Pretrained, name: str, again: bool) -> Path:
+    """Without the user's token, the client's report on this machine, or Xet's on the transfer."""
+    from huggingface_hub import constants, hf_hub_download
+
+    constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
+    revision = model.revision
+    return Path(
+        hf_hub_download(
+            model.repository, name, revision=revision, force_download=again, token=False
         )
-
-
-ENGLISH = Pretrained(
-    "english", "sentence-transformers/all-MiniLM-L6-v2", "tokenizer.json", "90 MB", "text_model"
-)
-MULTILINGUAL = Pretrained(
-    "multilingual",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    "sentencepiece.bpe.model",
-    "480 MB",
-    "multilingual_model",
-)
-SIGLIP = Pretrained(
-    "siglip2", "google/siglip2-base-patch16-224", "tokenizer.model", "1.5 GB", "pixel_model"
-)
-TEXT_MODELS = {model.name: model for model in (ENGLISH, MULTILINGUAL)}
-
-
-def needs_download(model: Pretrained) -> bool:
-    if _built_folder(model).is_dir() or settings.setting(model.setting):
-        return False
-    from huggingface_hub import try_to_load_from_cache
-
-    return not all(
-        isinstance(try_to_load_from_cache(model.repository, f), str) for f in model.files
     )
 
 
-def prepare(model: Pretrained, *, quantised: bool = True) -> Path:
-    """The folder with the model's graphs, which are built if they are not there yet."""
-    folder = _built_folder(model, quantised)
-    if folder.is_dir():
-        return folder
-    from filelock import FileLock
-
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.parent / f"{folder.name}.lock"):
-            if not folder.is_dir():
-                scratch = folder.parent / f"{folder.name}.partial"
-                shutil.rmtree(scratch, ignore_errors=True)
-                _build(model, _fetch(model), scratch, quantised)
-                scratch.rename(folder)
-    except Exception as problem:  # The hub, safetensors and ONNX share no base class.
-        message = f"The model {model.repository} cannot be had ({reason(problem)}). {model.remedy}"
-        raise ModelError(message) from problem
-    return folder
+def _matches_name(path: Path) -> bool:
+    """The hub's cache names a file by its SHA-256, or by its git hash, where it can make links."""
+    name = path.resolve().name
+    if len(name) not in (40, 64):
+        return True
+    start = (
+        hashlib.sha256() if len(name) == 64 else hashlib.sha1(b"blob %d\0" % path.stat().st_size)
+    )
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: start).hexdigest() == name
 
 
-def _built_folder(model: Pretrained, quantised: bool = True) -> Path:
-    origin = settings.setting(model.setting) or model.repository
-    digest = hashlib.sha256(origin.encode(errors="replace")).hexdigest()[:8]
-    kind = "int8" if quantised else "float"
-    return settings.models_folder() / f"{model.name}-{digest}-{kind}-{BUILD}"
+def _sample(path: Path) -> bytes:
+    """Enough of a file to tell two models apart, without reading a gigabyte at each start."""
+    with path.open("rb") as file:
+        size, parts = file.seek(0, os.SEEK_END), []
+        for start in range(0, size, max(size // _SAMPLES, _SAMPLE_BYTES)):
+            file.seek(start)
+            parts.append(file.read(_SAMPLE_BYTES))
+    return b"".join([str(size).encode(), *parts])
 
 
-def _fetch(model: Pretrained) -> list[Path]:
-    if folder := settings.setting(model.setting):
-        paths = [Path(folder).expanduser() / name for name in model.files]
-        if missing := [path.name for path in paths if not path.is_file()]:
-            raise ModelError(f"{folder} lacks {', '.join(missing)}")
-        return paths
-    from huggingface_hub import hf_hub_download
-
-    cached = not needs_download(model)
-    if not cached:
-        log.info("Downloading %s (%s), once.", model.repository, model.size)
-    return [
-        Path(hf_hub_download(model.repository, f, local_files_only=cached)) for f in model.files
-    ]
-
-
-def _build(model: Pretrained, files: list[Path], folder: Path, quantised: bool) -> None:
-    import numpy as np
-
-    from limner.encoders import architectures
-
-    log.info("Preparing %s for this machine, once.", model.repository)
-    config, weights = json.loads(files[0].read_bytes()), architectures.Weights(files[2])
-    folder.mkdir()
-    shutil.copyfile(files[1], folder / model.tokenizer)
-    if model is SIGLIP:
-        heads = config["vision_config"].get("num_attention_heads", 12)
-        merges = architectures.MERGES if quantised else ()
-        vision = architectures.siglip_vision(
-            weights.under("vision_model"), heads, quantised, merges
-        )
-        (folder / "vision.onnx").write_bytes(vision)
-        weights = weights.under("text_model")
-        graph = architectures.siglip_text(weights, heads, quantised)
-        table = "embeddings.token_embedding.weight"
-        positions = weights.tensor("embeddings.position_embedding.weight")
-    else:
-        graph = architectures.bert(weights, config["num_attention_heads"], quantised)
-        table = "embeddings.word_embeddings.weight"
-        positions = weights.tensor("embeddings.position_embeddings.weight")
-        positions = positions + weights.tensor("embeddings.token_type_embeddings.weight")[0]
-    (folder / "text.onnx").write_bytes(graph)
-    # The token table stays outside the graph, where it is mapped instead of loaded.
-    np.save(folder / "tokens.npy", weights.tensor(table).astype(np.float16))
-    np.save(folder / "positions.npy", positions)
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]

@@ -22,13 +22,18 @@ def detect_language(text: str) -> str:
         return "en"
     if sample.isascii() and sum(len(word) <= 3 for word in found) < 0.12 * len(found):
         return "en"
-    language = str(_classifier(None)(sample)[0])
+    language = likeliest_language(sample)
     if sum(word[0] > "\u036f" for word in found) > len(found) / 2:  # Not the Latin alphabet.
         return language
     theirs = stop_words(language)
     if not theirs:
         return language if english < 0.1 * len(found) and not sample.isascii() else "en"
     return language if sum(w in theirs for w in found) > max(english, 0.1 * len(found)) else "en"
+
+
+def likeliest_language(text: str) -> str:
+    """A guess, which for a few words is often wrong about which foreign language it is."""
+    return str(_classifier(None)(text)[0])
 
 
 @once

@@ -3,50 +3,39 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import astuple, fields
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from limner.arrays import Floats
-from limner.encoders.text import WIDTH
 from limner.library.database import Database
-from limner.library.entry import Entry, digest, field_texts
-from limner.library.filters import Filters, tag_line
-from limner.pictures.licences import Licence
-from limner.pictures.record import Picture, Private
+from limner.library.entry import Entry, digest
+from limner.library.filters import Filters, id_in, tag_line
+from limner.library.rows import Row, Source, from_columns, to_columns
+from limner.pictures.signature import Shots
 from limner.sources.listing import Skipped
 
 LATEST = 2**62  # Above every revision.
-_STORED = [f.name for f in fields(Picture) if f.name not in ("id", "path", "licence", "private")]
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _JOINED = "pictures CROSS JOIN sources ON sources.id = source"
+_SINGLE = "pictures.id NOT IN doubles"
+
+Test = tuple[str, list[object]]  # A condition, and its values.
 
 
-class Source(NamedTuple):
-    id: int
-    location: str  # What the user named.
-    root: str  # The folder that its keys are relative to; empty for an online source.
+class Counts(NamedTuple):
+    pictures: int
+    captioned: int
+    looked_at: int
+    unknown_rights: int
 
 
-class Row(NamedTuple):
-    source: int
-    key: str
-    stamp: str
-    picture: Picture
-    signature: bytes
-    text_model: str = ""  # The models whose vectors for it are in the catalog.
-    pixel_model: str = ""
+class Span(NamedTuple):
+    """A segment's name, and the revisions that it covers."""
 
-    @property
-    def text_keys(self) -> list[int]:
-        """Keyed by the text, so that a moved file or a shared caption is encoded once."""
-        return [digest(self.text_model, text) if text else 0 for text in field_texts(self.picture)]
-
-    def pixel_key(self, model: str) -> int:
-        """Keyed by the look rather than the bytes, which change when a caption is edited."""
-        return digest(model, self.signature)
+    name: str
+    first: int
+    last: int
 
 
 class Catalog(Database):
@@ -55,38 +44,31 @@ class Catalog(Database):
         return str(found[0]) if found else default
 
     def set(self, name: str, value: str) -> None:
-        self.rows("REPLACE INTO settings VALUES (?, ?)", name, value)
+        if value != self.setting(name):  # Any write makes readers start afresh.
+            self.rows("REPLACE INTO settings VALUES (?, ?)", name, value)
 
     @property
-    def text_model(self) -> str:
-        return self.setting("text_model", "english")
+    def language(self) -> str:
+        return self.setting("language", "en")
 
-    def change_text_model(self, name: str) -> None:
+    @property
+    def text_width(self) -> int:
+        return int(self.setting("text_width", "1"))
+
+    def encoded_by(self, kind: str) -> str:
+        """The key of the model behind the "text" or the "pixel" vectors."""
+        return self.setting(f"{kind}_encoder")
+
+    def encode_by(self, kind: str, model: str) -> None:
         """Two models' vectors cannot be compared, so the old ones leave the searches at once."""
-        with self.transaction():
-            self.set("text_model", name)
-            self.rows("UPDATE pictures SET text_model = ''")
-            self.rows("UPDATE segments SET name = 'stale-' || name")
-
-    def skipped(self, source: Source) -> list[Skipped]:
-        rows = self.rows("SELECT path, reason FROM skipped WHERE source = ?", source.id)
-        return [Skipped(*map(json.loads, row)) for row in rows]
-
-    def set_skipped(self, source: Source, skipped: list[Skipped]) -> None:
-        if skipped != self.skipped(source):
-            # As JSON, which can hold file names that are not valid Unicode.
-            rows = [(source.id, *map(json.dumps, item)) for item in skipped]
+        if (before := self.encoded_by(kind)) != model:
             with self.transaction():
-                self.rows("DELETE FROM skipped WHERE source = ?", source.id)
-                self.many("INSERT INTO skipped VALUES (?, ?, ?)", rows)
+                self.set(f"{kind}_encoder", model)
+                if before:
+                    self.rows(f"UPDATE pictures SET {kind}_model = ''")
+                    self.rows("UPDATE segments SET name = 'stale-' || name")
 
-    def fingerprint(self, location: str) -> str:
-        """That of the scan to which a source is up to date, if it is."""
-        return self.setting(f"fingerprint {digest(location)}")
-
-    def set_fingerprint(self, location: str, fingerprint: str) -> None:
-        if fingerprint != self.fingerprint(location):  # Any write makes readers start afresh.
-            self.set(f"fingerprint {digest(location)}", fingerprint)
+    # Sources
 
     def sources(self) -> list[Source]:
         rows = self.rows("SELECT * FROM sources ORDER BY location")
@@ -109,38 +91,6 @@ class Catalog(Database):
         paths = map(os.fsencode, (source.location, source.root))
         self.rows("REPLACE INTO sources VALUES (?, ?, ?)", source.id, *paths)
 
-    def count(self, condition: str = "1", *values: object) -> int:
-        return int(self.column(f"SELECT count(*) FROM pictures WHERE {condition}", *values)[0])
-
-    def ids(self, condition: str, *values: object) -> list[int]:
-        return self.column(f"SELECT id FROM pictures WHERE {condition}", *values)
-
-    def stamps(self, source: Source) -> dict[str, str]:
-        rows = self.rows("SELECT key, stamp FROM pictures WHERE source = ?", source.id)
-        return {key.decode(errors="surrogateescape"): stamp for key, stamp in rows}
-
-    def barred(self, filters: Filters) -> list[int]:
-        condition, values = filters.barred()
-        if not condition:
-            return []
-        return self.column(f"SELECT revision FROM {_JOINED} WHERE {condition}", *values)
-
-    def named(self, name: str, most: int) -> list[int]:
-        """The ids of the pictures that a file's or folder's name, a path or an id stands for."""
-        condition, values = Filters(exclude_pictures=(name,)).barred()
-        sql = f"SELECT pictures.id FROM {_JOINED} WHERE {condition} LIMIT ?"
-        return self.column(sql, *values, most)
-
-    def put(self, rows: Sequence[Row], vectors: Mapping[int, Floats]) -> None:
-        blobs = [(key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()]
-        with self.transaction():
-            self.many("INSERT OR IGNORE INTO vectors VALUES (?, ?)", blobs)
-            self.many(f"REPLACE INTO pictures VALUES (NULL{', ?' * 13})", list(map(_columns, rows)))
-
-    def delete(self, source: Source, keys: Iterable[str]) -> None:
-        ids = [picture_id(source.id, key) for key in keys]
-        self.rows(f"DELETE FROM pictures WHERE id {_AMONG}", json.dumps(ids))
-
     def forget(self, source: Source) -> None:
         """Remove a source, its pictures, and every vector that no picture uses."""
         with self.transaction():
@@ -148,14 +98,96 @@ class Catalog(Database):
             self.set_fingerprint(source.location, "")
             self.rows("DELETE FROM skipped WHERE source = ?", source.id)
             self.rows("DELETE FROM sources WHERE id = ?", source.id)
+            self.rows("DELETE FROM doubles")
             used = [key for _, rows in self.between(0) for key in _vector_keys(rows)]
             self.rows(f"DELETE FROM vectors WHERE key NOT {_AMONG}", json.dumps(used))
 
-    def known_vectors(self, keys: Iterable[int]) -> frozenset[int]:
-        return frozenset(self.column(f"SELECT key FROM vectors WHERE key {_AMONG}", _list(keys)))
+    def skipped(self, source: Source) -> list[Skipped]:
+        rows = self.rows("SELECT path, reason FROM skipped WHERE source = ?", source.id)
+        return [Skipped(*map(json.loads, row)) for row in rows]
+
+    def set_skipped(self, source: Source, skipped: list[Skipped]) -> None:
+        if skipped != self.skipped(source):
+            # As JSON, which can hold file names that are not valid Unicode.
+            rows = [(source.id, *map(json.dumps, item)) for item in skipped]
+            with self.transaction():
+                self.rows("DELETE FROM skipped WHERE source = ?", source.id)
+                self.many("INSERT INTO skipped VALUES (?, ?, ?)", rows)
+
+    def fingerprint(self, location: str) -> str:
+        """That of the scan to which a source is up to date, if it is."""
+        return self.setting(f"fingerprint {digest(location)}")
+
+    def set_fingerprint(self, location: str, fingerprint: str) -> None:
+        self.set(f"fingerprint {digest(location)}", fingerprint)
+
+    def stamps(self, source: Source) -> dict[str, str]:
+        rows = self.rows("SELECT key, stamp FROM pictures WHERE source = ?", source.id)
+        return {key.decode(errors="surrogateescape"): stamp for key, stamp in rows}
+
+    # Pictures
+
+    def count(self, source: Source | None = None) -> int:
+        condition, values = ("source = ?", [source.id]) if source else (_SINGLE, [])
+        return int(self.column(f"SELECT count(*) FROM pictures WHERE {condition}", *values)[0])
+
+    def counts(self) -> Counts:
+        [totals] = self.rows(
+            "SELECT count(*), total(captioned), total(pixel_model != ''), "
+            f"total(commercial IS NULL) FROM pictures WHERE {_SINGLE}"
+        )
+        return Counts(*map(int, totals))
+
+    def put(self, rows: Sequence[Row], vectors: Mapping[int, Floats]) -> None:
+        """Each takes the place of any row with its id, or with its source and key."""
+        blobs = [(key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()]
+        columns = list(map(to_columns, rows))
+        contents = [(row.picture.content, row.id) for row in rows if row.picture.content]
+        with self.transaction():
+            self.many("INSERT OR IGNORE INTO vectors VALUES (?, ?)", blobs)
+            self.many(
+                "DELETE FROM pictures WHERE source = ? AND key = ?", [c[1:3] for c in columns]
+            )
+            self.many(f"REPLACE INTO pictures VALUES (NULL{', ?' * 15})", columns)
+            self.many("INSERT OR IGNORE INTO identities VALUES (?, ?)", contents)
+
+    def delete(self, source: Source, keys: Iterable[str]) -> None:
+        rows = [(source.id, key.encode(errors="surrogateescape")) for key in keys]
+        with self.transaction():
+            self.many("DELETE FROM pictures WHERE source = ? AND key = ?", rows)
 
     def get(self, ids: Iterable[int]) -> list[Row]:
         return self._select(f"pictures.id {_AMONG}", _list(ids))[1]
+
+    def at(self, source: int, key: str) -> Row | None:
+        name = key.encode(errors="surrogateescape")
+        return next(iter(self._select("source = ? AND key = ?", source, name)[1]), None)
+
+    def first_id(self, content: str) -> int | None:
+        """The id that this content was first given."""
+        return next(iter(self.column("SELECT id FROM identities WHERE content = ?", content)), None)
+
+    def named(self, name: str, most: int) -> list[Row]:
+        """The pictures that a file's or folder's name, a path or an id stands for."""
+        condition, values = _naming(name)
+        return self._select(f"({condition}) AND {_SINGLE} LIMIT ?", *values, most)[1]
+
+    def with_contents(self, contents: Iterable[str]) -> list[Row]:
+        return self._select(f"content {_AMONG}", json.dumps(list(contents)))[1]
+
+    def shared_by_sources(self) -> list[Row]:
+        """The pictures whose content is in more than one source."""
+        shared = "SELECT content FROM pictures WHERE content != '' GROUP BY content"
+        return self._select(f"content IN ({shared} HAVING min(source) < max(source))")[1]
+
+    def set_doubles(self, ids: Iterable[int]) -> None:
+        if (wanted := sorted(ids)) != self.column("SELECT id FROM doubles ORDER BY id"):
+            with self.transaction():
+                self.rows("DELETE FROM doubles")
+                self.many("INSERT INTO doubles VALUES (?)", [(id,) for id in wanted])
+
+    def captioned_sample(self, n: int) -> list[Row]:
+        return self._select("captioned ORDER BY pictures.id LIMIT ?", n)[1]
 
     def between(self, first: int, last: int = LATEST) -> Iterator[tuple[list[int], list[Row]]]:
         """The revisions in a range and their rows, a batch at a time."""
@@ -166,28 +198,113 @@ class Catalog(Database):
 
     def _select(self, condition: str, *values: object) -> tuple[list[int], list[Row]]:
         found = self.rows(
-            "SELECT revision, pictures.id, root, record, source, key, stamp, look, text_model, "
-            f"pixel_model FROM {_JOINED} WHERE {condition}",
+            "SELECT revision, pictures.id, root, record, source, key, stamp, signature, "
+            f"text_model, pixel_model FROM {_JOINED} WHERE {condition}",
             *values,
         )
-        return [row[0] for row in found], [_row(*row[1:]) for row in found]
+        return [row[0] for row in found], [from_columns(*row[1:]) for row in found]
 
-    def entries(self, rows: Sequence[Row]) -> list[Entry]:
-        keys = _vector_keys(rows)
+    # Filters
+
+    def hidden(self, filters: Filters) -> list[int]:
+        """The revisions that a search under these filters must not find."""
+        gone = self.column("SELECT revision FROM retired")
+        gone += self.column("SELECT revision FROM doubles CROSS JOIN pictures USING (id)")
+        condition, values = _barring(filters)
+        return gone + self.column(f"SELECT revision FROM {_JOINED} WHERE {condition}", *values)
+
+    def barred_shots(self, filters: Filters) -> Shots:
+        condition, values = _barring(filters)
+        rows = self.rows(f"SELECT signature, taken FROM {_JOINED} WHERE {condition}", *values)
+        return Shots.of([row[0] for row in rows], [row[1] for row in rows])
+
+    # Vectors
+
+    def lacking_texts(self, source: Source, model: str) -> list[int]:
+        sql = "SELECT id FROM pictures WHERE source = ? AND text_model != ?"
+        return self.column(sql, source.id, model)
+
+    def lacking_pixels(self, source: Source, model: str, *, captioned: bool) -> list[int]:
+        """The newest first, since those are the likeliest to be written about."""
+        return self.column(
+            "SELECT id FROM pictures WHERE source = ? AND pixel_model != ? AND captioned <= ? "
+            f"AND {_SINGLE} ORDER BY taken DESC, id",
+            *(source.id, model, captioned),
+        )
+
+    def known_vectors(self, keys: Iterable[int]) -> frozenset[int]:
+        return frozenset(self.column(f"SELECT key FROM vectors WHERE key {_AMONG}", _list(keys)))
+
+    def entries(self, rows: Sequence[Row], same_scene: float = 1) -> list[Entry]:
+        keys, width = _vector_keys(rows), self.text_width
         blobs = dict(self.rows(f"SELECT key, vector FROM vectors WHERE key {_AMONG}", _list(keys)))
-        blank = bytes(2 * WIDTH)
+        blank = bytes(2 * width)
         texts = b"".join(blobs.get(key, blank) for n, key in enumerate(keys) if n % 4 < 3)
         pixels = (blobs.get(key) for key in keys[3::4])
         return [
-            Entry(row.picture, row.signature, vectors, _floats(blob) if blob else None)
+            Entry(row.picture, row.signature, vectors, _floats(blob) if blob else None, same_scene)
             for row, vectors, blob in zip(
-                rows, _floats(texts).reshape(-1, 3, WIDTH), pixels, strict=True
+                rows, _floats(texts).reshape(-1, 3, width), pixels, strict=True
             )
         ]
 
+    # Segments
 
-def picture_id(source: int, key: str) -> int:
-    return digest(str(source), key)
+    def newest_revision(self) -> int:
+        return int(self.column("SELECT coalesce(max(revision), 0) FROM pictures")[0])
+
+    def has_revisions_outside(self, first: int, last: int) -> bool:
+        sql = "SELECT 1 FROM pictures WHERE revision NOT BETWEEN ? AND ? LIMIT 1"
+        return bool(self.column(sql, first, last))
+
+    def spans(self) -> list[Span]:
+        return [Span(*row) for row in self.rows("SELECT * FROM segments ORDER BY first")]
+
+    def retired_in(self, span: Span) -> int:
+        sql = "SELECT count(*) FROM retired WHERE revision BETWEEN ? AND ?"
+        return int(self.column(sql, span.first, span.last)[0])
+
+    def save_span(self, span: Span) -> None:
+        """It replaces those that it covers."""
+        with self.transaction():
+            self.rows("DELETE FROM segments WHERE first BETWEEN ? AND ?", *span[1:])
+            self.rows("DELETE FROM retired WHERE revision BETWEEN ? AND ?", *span[1:])
+            self.rows("INSERT INTO segments VALUES (?, ?, ?)", *span)
+
+
+def _barring(filters: Filters) -> Test:
+    """Holds for the pictures that are ruled out."""
+    limits = {
+        "commercial IS NOT ?": filters.commercial,
+        "modifiable IS NOT ?": filters.modifiable,
+        "short_side < ?": filters.min_size,
+        # A picture that is known only by its year or month passes if any of that is in range.
+        "substr(taken || '~', 1, 10) < ? OR taken = ''": filters.since,
+        "substr(taken, 1, 10) > ? OR taken = ''": filters.until,
+    }
+    tests: list[Test] = [(test, [value]) for test, value in limits.items() if value]
+    tags = (tag for each in filters.exclude_tags for tag in each.split(",") if tag.strip())
+    tests += [("instr(tags, ?)", [tag_line([tag])]) for tag in tags]
+    tests += [("under(root, key, ?)", [os.fsencode(path)]) for path in filters.exclude_folders]
+    tests += map(_naming, filters.exclude_pictures)
+    if filters.only_pictures:
+        condition, values = _any(list(map(_naming, filters.only_pictures)))
+        tests.append((f"NOT {condition}", values))
+    return _any(tests)
+
+
+def _naming(name: str) -> Test:
+    by_path: Test = "under(root, key, ?)", [os.fsencode(name)]
+    if (id := id_in(name)) is None:
+        return by_path
+    by_id = "pictures.id = ? OR content IN (SELECT content FROM identities WHERE id = ?)"
+    return by_id, [id, id]
+
+
+def _any(tests: Sequence[Test]) -> Test:
+    """As one list, since SQLite limits the depth of a chain of ORs."""
+    conditions = ", ".join(f"({condition}) IS TRUE" for condition, _ in tests)
+    return f"1 IN ({conditions})", [value for _, values in tests for value in values]
 
 
 def _vector_keys(rows: Sequence[Row]) -> list[int]:
@@ -205,36 +322,3 @@ def _list(numbers: Iterable[int]) -> str:
 
 def _floats(blob: bytes) -> Floats:
     return np.frombuffer(blob, "<f2").astype(np.float32)
-
-
-def _columns(row: Row) -> tuple[object, ...]:
-    picture, licence = row.picture, row.picture.licence
-    record: dict[str, Any] = {name: value for name in _STORED if (value := getattr(picture, name))}
-    record["licence"] = licence.name, licence.url, licence.commercial, licence.modifiable
-    if picture.private != Private():
-        record["private"] = astuple(picture.private)
-    return (
-        picture_id(row.source, row.key),
-        row.source,
-        row.key.encode(errors="surrogateescape"),
-        row.stamp,
-        row.text_model,
-        row.pixel_model,
-        picture.has_caption,
-        licence.commercial,
-        licence.modifiable,
-        min(picture.width, picture.height),
-        tag_line(picture.tags + picture.private.tags),
-        row.signature,
-        json.dumps(record, separators=(",", ":")),
-    )
-
-
-def _row(id: int, root: bytes, record: str, source: int, key: bytes, stamp: str, *rest: Any) -> Row:
-    values, name = json.loads(record), key.decode(errors="surrogateescape")
-    values["licence"], values["tags"] = Licence(*values["licence"]), tuple(values.get("tags", ()))
-    if "private" in values:
-        parts = (tuple(part) if isinstance(part, list) else part for part in values["private"])
-        values["private"] = Private(*parts)  # type: ignore[arg-type]
-    path = Path(os.fsdecode(root), name) if root else None
-    return Row(source, name, stamp, Picture(id=f"{id:016x}", path=path, **values), *rest)

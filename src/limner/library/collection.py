@@ -8,27 +8,45 @@ from typing import NamedTuple
 import numpy as np
 
 from limner.arrays import Flags, Floats, Ints, top
-from limner.encoders.pixels import query_encoder
-from limner.encoders.text import WIDTH, TextEncoder, text_encoder
+from limner.encoders.protocols import Encoders, TextEncoder
+from limner.encoders.shipped import shipped_encoders
 from limner.errors import ModelError
 from limner.language.terms import Analyser, analyser
 from limner.library.catalog import Catalog
-from limner.library.entry import Entry
+from limner.library.entry import Entry, shots_of
+from limner.library.filters import Filters
+from limner.library.jobs import batches
 from limner.library.neighbours import Neighbours, probed_share
 from limner.library.postings import term_keys
+from limner.library.rows import model_key
 from limner.library.segments import Segment
+from limner.notices import Notice, Remedy
+from limner.pictures.signature import Shots, near_copies
 from limner.progress import log
 
 RECENT = 5_000  # Entries kept in memory, about 40 MB.
 QUERY_TERMS = 24  # The weightiest; the rest would rarely change a short list.
+# Some pictures are near every query. How near they are to these shows by how much.
+NOTHING_IN_PARTICULAR = "a photo of something", "a photo of an object"
 
 
-class Shelf(NamedTuple):
+class Shard(NamedTuple):
+    """A segment, and those of its pictures that may be used."""
+
     catalog: Catalog
     segment: Segment
     allowed: Flags | None = None  # None: all of its pictures.
 
-    def keeping(self, flags: Flags) -> "Shelf":
+    @classmethod
+    def filtered(
+        cls, catalog: Catalog, segments: Iterable[Segment], filters: Filters
+    ) -> "tuple[Shard, ...]":
+        hidden = np.array(catalog.hidden(filters), int)
+        return tuple(
+            cls(catalog, each).keeping(~np.isin(each.revisions, hidden)) for each in segments
+        )
+
+    def keeping(self, flags: Flags) -> "Shard":
         if flags.all():
             return self
         return self._replace(allowed=flags if self.allowed is None else flags & self.allowed)
@@ -48,9 +66,10 @@ class Collection:
     The searches return picture ids, best first; `entries` turns ids into what is known of them.
     """
 
-    shelves: tuple[Shelf, ...] = ()
+    shards: tuple[Shard, ...] = ()
     language: str = "en"
-    text_model: str = "english"
+    encoders: Encoders = field(default_factory=shipped_encoders)
+    excluded: Shots | None = None  # What the user ruled out, whose copies are left out too.
     recent: dict[int, Entry] = field(default_factory=dict, repr=False)  # Read lately, by id.
 
     @cached_property
@@ -64,15 +83,15 @@ class Collection:
 
     @property
     def ids(self) -> Ints:
-        return np.concatenate([np.zeros(0, np.int64), *(shelf.ids for shelf in self.shelves)])
+        return np.concatenate([np.zeros(0, np.int64), *(shard.ids for shard in self.shards)])
 
     @cached_property
     def has_pixels(self) -> bool:
-        return any(shelf.among(shelf.segment.pixels.members) for shelf in self.shelves)
+        return any(shard.among(shard.segment.pixels.members) for shard in self.shards)
 
     @property
     def has_words(self) -> bool:
-        return any(len(shelf.segment.postings.terms) for shelf in self.shelves)
+        return any(len(shard.segment.postings.terms) for shard in self.shards)
 
     @property
     def analyser(self) -> Analyser:
@@ -81,40 +100,59 @@ class Collection:
     @cached_property
     def encoder(self) -> TextEncoder | None:
         """None if meanings cannot be compared, and words must do."""
-        if not any(len(shelf.segment.meanings.members) for shelf in self.shelves):
-            if self.has_words:
-                log.warning("Matching on words alone: the library was indexed without its model.")
-            return None
-        try:
-            return text_encoder(self.text_model)
-        except ModelError as problem:
-            log.warning("Matching on words alone. %s", problem)
-            return None
-
-    def encode(self, texts: Sequence[str]) -> Floats:
-        if self.encoder is None:
-            return np.zeros((len(texts), WIDTH), np.float32)
-        return self.encoder.encode(texts)
-
-    def encode_for_pixels(self, texts: Sequence[str], contrast: float = 1) -> Floats:
-        return query_encoder().against_anything(texts, contrast)
+        catalogs = {each.catalog for each in self.shards if len(each.segment.meanings.members)}
+        if catalogs and self._is_usable("text", catalogs, "Matching on words alone."):
+            return self.encoders.text
+        if self.has_words and not catalogs:
+            fact = "Matching on words alone: the library was indexed without its model."
+            log.warning(Notice("no-text-model", fact, Remedy.REFRESH))
+        return None
 
     @cached_property
     def sees(self) -> bool:
         """Whether texts can be matched to pixels. Without pixel vectors the model never loads."""
-        if not self.has_pixels:
-            return False
+        catalogs = {each.catalog for each in self.shards if len(each.segment.pixels.members)}
+        lead = "Pictures without words cannot be searched."
+        return self.has_pixels and self._is_usable("pixel", catalogs, lead)
+
+    def _is_usable(self, kind: str, catalogs: set[Catalog], lead: str) -> bool:
+        encoder = self.encoders.text if kind == "text" else self.encoders.pictures
         try:
-            query_encoder()
+            encoder.load()
         except ModelError as problem:
-            log.warning("Pictures without words cannot be searched. %s", problem)
+            log.warning(problem.notice.after(f"no-{kind}-model", lead))
+            return False
+        if any(catalog.encoded_by(kind) != model_key(encoder) for catalog in catalogs):
+            fact = f"{lead} The library was indexed with another model."
+            log.warning(Notice(f"other-{kind}-model", fact, Remedy.REFRESH))
             return False
         return True
 
+    @property
+    def text_model(self) -> TextEncoder:
+        return self.encoders.text
+
+    @cached_property
+    def width(self) -> int:
+        """Of the vectors of texts."""
+        return self.shards[0].catalog.text_width if self.shards else 1
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        if self.encoder is None:
+            return np.zeros((len(texts), self.width), np.float32)
+        return self.encoder.encode(texts)
+
+    def encode_for_pixels(self, texts: Sequence[str], contrast: float = 1) -> Floats:
+        """Vectors whose product with a picture is its cosine, less a share of its usual one."""
+        if not contrast:
+            return self.encoders.pictures.encode(texts)
+        vectors = self.encoders.pictures.encode([*texts, *NOTHING_IN_PARTICULAR])
+        return np.asarray(vectors[: len(texts)] - contrast * vectors[len(texts) :].mean(axis=0))
+
     def only(self, ids: Iterable[int]) -> "Collection":
         wanted = np.fromiter(ids, np.int64)
-        shelves = (shelf.keeping(np.isin(shelf.segment.ids, wanted)) for shelf in self.shelves)
-        return replace(self, shelves=tuple(shelves))
+        shards = (shard.keeping(np.isin(shard.segment.ids, wanted)) for shard in self.shards)
+        return replace(self, shards=tuple(shards))
 
     def without(self, ids: Iterable[int]) -> "Collection":
         return self.only(np.setdiff1d(self.ids, np.fromiter(ids, np.int64)))
@@ -122,7 +160,7 @@ class Collection:
     def frequency(self, terms: Sequence[str]) -> Floats:
         """How many pictures have each term."""
         keys = term_keys(terms)
-        counts = (s.segment.postings.frequency(keys, s.allowed) for s in self.shelves)
+        counts = (s.segment.postings.frequency(keys, s.allowed) for s in self.shards)
         return np.minimum(sum(counts, np.zeros(len(keys))), self.size)  # Under a filter, estimated.
 
     def idf(self, terms: Sequence[str]) -> Floats:
@@ -144,7 +182,7 @@ class Collection:
             best = top(weights, QUERY_TERMS)
             keys = term_keys(query)[best]
             found = [
-                s.segment.postings.search(keys, weights[best], n, s.allowed) for s in self.shelves
+                s.segment.postings.search(keys, weights[best], n, s.allowed) for s in self.shards
             ]
             results.append(self._merged(found, n))
         return results
@@ -156,18 +194,18 @@ class Collection:
         return self._nearest("pixels", vectors, n)
 
     def _nearest(self, kind: str, vectors: Floats, n: int) -> list[Ints]:
-        indexes: list[Neighbours] = [getattr(shelf.segment, kind) for shelf in self.shelves]
+        indexes: list[Neighbours] = [getattr(shard.segment, kind) for shard in self.shards]
         share = probed_share(min(self.size, sum(len(index.members) for index in indexes)))
         found = [
-            index.search(vectors, n, shelf.allowed, share)
-            for index, shelf in zip(indexes, self.shelves, strict=True)
+            index.search(vectors, n, shard.allowed, share)
+            for index, shard in zip(indexes, self.shards, strict=True)
         ]
         return [self._merged(each, n) for each in zip(*found, strict=True)]
 
     def _merged(self, found: Sequence[tuple[Ints, Floats]], n: int) -> Ints:
         if not found:
             return np.zeros(0, np.int64)
-        ids = [s.segment.ids[members] for s, (members, _) in zip(self.shelves, found, strict=True)]
+        ids = [s.segment.ids[members] for s, (members, _) in zip(self.shards, found, strict=True)]
         return np.concatenate(ids)[top(np.concatenate([scores for _, scores in found]), n)]
 
     def entries(self, *id_lists: Iterable[int]) -> list[Entry]:
@@ -175,9 +213,19 @@ class Collection:
         wanted = list({int(id): None for ids in id_lists for id in ids})
         found = {id: entry for id in wanted if (entry := self.recent.get(id))}
         if missing := [id for id in wanted if id not in found]:
-            for catalog in {shelf.catalog: None for shelf in self.shelves}:
-                found |= {int(e.picture.id, 16): e for e in catalog.entries(catalog.get(missing))}
+            same_scene = self.encoders.pictures.calibration.same_scene
+            for catalog in {shard.catalog: None for shard in self.shards}:
+                read = catalog.entries(catalog.get(missing), same_scene)
+                found |= {int(entry.picture.id, 16): entry for entry in read}
             if len(self.recent) + len(missing) > RECENT:
                 self.recent.clear()
             self.recent.update(found if len(found) <= RECENT else {})
-        return [found[id] for id in wanted if id in found]
+        return self.without_excluded([found[id] for id in wanted if id in found])
+
+    def without_excluded(self, entries: list[Entry]) -> list[Entry]:
+        """Copies are told only on a short list, so an exclusion costs a large library little."""
+        if self.excluded is None or not entries:
+            return entries
+        copies = (near_copies(shots_of(some), self.excluded) for some in batches(entries, 64))
+        barred = np.concatenate([each.any(axis=1) for each in copies])
+        return [entry for entry, is_barred in zip(entries, barred, strict=True) if not is_barred]

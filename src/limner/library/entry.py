@@ -8,6 +8,7 @@ import numpy as np
 
 from limner.arrays import Flags, Floats, unit
 from limner.pictures.record import Picture
+from limner.pictures.signature import Shots, near_copies
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -16,6 +17,7 @@ class Entry:
     signature: bytes
     fields: Floats  # A vector for each of `field_texts`; zeros where there is none.
     pixels: Floats | None
+    same_scene: float = 1  # The cosine of `pixels` from which their model sees one scene.
 
     @property
     def text(self) -> str:
@@ -53,14 +55,15 @@ def pixel_matrix(entries: Sequence[Entry]) -> Floats:
     return matrix
 
 
+def shots_of(entries: Sequence[Entry]) -> Shots:
+    return Shots.of([e.signature for e in entries], [e.picture.taken for e in entries])
+
+
 def copies_among(entries: Sequence[Entry]) -> Flags:
     """Which pairs are the same picture, or nearly; each is a copy of itself."""
-    from limner.pictures.signature import near_copies
-
-    signatures, taken = [e.signature for e in entries], [e.picture.taken for e in entries]
-    return np.asarray(
-        near_copies(signatures, taken, pixel_matrix(entries)) | np.eye(len(signatures), dtype=bool)
-    )
+    shots, pixels = shots_of(entries), pixel_matrix(entries)
+    same_scene = pixels @ pixels.T >= min((entry.same_scene for entry in entries), default=1)
+    return np.asarray(near_copies(shots, shots, same_scene) | np.eye(len(entries), dtype=bool))
 
 
 def distinct(ranked: Sequence[Entry]) -> list[tuple[int, Entry]]:

@@ -1,79 +1,112 @@
 """A library on disk: the public face of the catalog, indexing and search."""
 
 import os
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from limner import settings
-from limner.encoders.models import TEXT_MODELS
+from limner.encoders.protocols import Encoders, PictureEncoder, TextEncoder
+from limner.encoders.shipped import shipped_encoders
 from limner.errors import LibraryError, LimnerError, SourceError
 from limner.files import PathLike, reason
-from limner.library import jobs, segments
-from limner.library.catalog import Catalog, Source
+from limner.library import migration, segments
+from limner.library.catalog import Catalog
 from limner.library.collection import Collection
-from limner.library.database import FORMAT
+from limner.library.database import is_intact
 from limner.library.entry import digest
-from limner.library.filters import NO_FILTERS, Filters, is_library_id
+from limner.library.filters import NO_FILTERS, Filters, id_in
+from limner.library.identity import mark_doubles
 from limner.library.indexing import Indexer
+from limner.library.jobs import Mapper
+from limner.library.languages import query_notices
 from limner.library.report import Info, Report, SourceInfo, skipped_lines
+from limner.library.rows import Source
 from limner.library.search import Hit, search, search_like
 from limner.library.snapshots import Snapshots
+from limner.notices import Notice, Remedy
+from limner.parallel import in_threads
 from limner.pictures.record import Picture
 from limner.progress import log
-from limner.sources.local import scan
+from limner.sources.listing import Scan
+from limner.sources.local import scan, scan_records
 from limner.sources.online.options import Online, kept_query
+from limner.sources.records import Record
 
+RECORDS = " (records)"  # Ends the name of a source that a program gave, after its folder.
 CATALOG = "catalog.sqlite"
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 class Library:
-    """Opens the library in `directory`, by default the user's own. Threads may share it."""
+    """Opens the library in `directory`, by default the user's own. Threads may share it.
 
-    def __init__(self, directory: PathLike | None = None, *, create: bool = True) -> None:
+    The encoders, if given, stand in for the models that Limner brings along.
+    """
+
+    def __init__(
+        self,
+        directory: PathLike | None = None,
+        *,
+        create: bool = True,
+        text_encoder: TextEncoder | None = None,
+        picture_encoder: PictureEncoder | None = None,
+    ) -> None:
         self.directory = _resolved(settings.default_library() if directory is None else directory)
+        self._text_encoder, self._picture_encoder = text_encoder, picture_encoder
         try:
             if not (self.directory / CATALOG).exists():
                 self._create(create)
         except OSError as problem:
-            raise LibraryError(f"Cannot use {self.directory}: {reason(problem)}.") from problem
+            fact = f"Cannot use {self.directory}: {reason(problem)}."
+            raise LibraryError(fact, paths=[self.directory]) from problem
         self._catalog = Catalog(self.directory / CATALOG)
-        self._snapshots = Snapshots(self._catalog)
+        self._snapshots = Snapshots(self._catalog, lambda: self.encoders)
+        if migration.is_outdated(self._catalog):
+            with self._writing() as catalog:
+                migration.upgrade(catalog, self.encoders)
 
     def _create(self, allowed: bool) -> None:
-        if self.directory.exists() and any(
+        here = self.directory
+        if here.exists() and any(
             path.name not in _LITTER and not path.name.startswith(CATALOG)
-            for path in self.directory.iterdir()
+            for path in here.iterdir()
         ):
-            raise LibraryError(
-                f"{self.directory} holds other things and is not a Limner library. "
-                "For a folder of pictures, use --pictures or `limner index`."
-            )
+            fact = f"{here} holds other things and is not a Limner library."
+            raise LibraryError(fact, Remedy.INDEX_FOLDER, [here])
         if not allowed:
-            raise LibraryError(
-                f"There is no library in {self.directory}. Make one with `limner index FOLDER`, "
-                "or use --pictures FOLDER, or --online openverse."
-            )
-        self.directory.mkdir(parents=True, exist_ok=True)
+            raise LibraryError(f"There are no pictures in {here}.", Remedy.ADD_PICTURES, [here])
+        here.mkdir(parents=True, exist_ok=True)
 
     @classmethod
     def of(
-        cls, source: PathLike, *, pixels: bool | None = None, text_model: str | None = None
+        cls,
+        source: PathLike | Iterable[Record],
+        *,
+        pixels: bool | None = None,
+        text_model: str | None = None,
+        text_encoder: TextEncoder | None = None,
+        picture_encoder: PictureEncoder | None = None,
     ) -> "Library":
-        """The library of one folder or manifest, kept in the cache and brought up to date."""
-        location = _resolved(source)
-        if not os.path.exists(location):  # noqa: PTH110 (Path.exists raises on some names)
-            raise SourceError(f"{source} does not exist.")
-        library = cls(settings.cache_folder() / "libraries" / f"{digest(str(location)):016x}")
-        before = {
-            item for each in library._catalog.sources() for item in library._catalog.skipped(each)
-        }
-        report = library.add(location, pixels=pixels, text_model=text_model)
+        """The library of one source, kept in the cache and brought up to date."""
+        if not isinstance(source, str | os.PathLike):
+            source, name = list(source) if isinstance(source, Iterator) else source, "This list"
+            key = digest(repr(scan_records(source)))
+        elif os.path.exists(name := os.fspath(source := _resolved(source))):  # noqa: PTH110
+            key = digest(name)
+        else:
+            raise SourceError(f"{name} does not exist.", paths=[name])
+        directory = settings.cache_folder() / "libraries" / f"{key:016x}"
+        _discard_if_damaged(directory)
+        library = cls(directory, text_encoder=text_encoder, picture_encoder=picture_encoder)
+        catalog = library._catalog
+        before = {item for each in catalog.sources() for item in catalog.skipped(each)}
+        report = library.add(source, pixels=pixels, text_model=text_model)
         for line in skipped_lines([item for item in report.skipped if item not in before]):
-            log.warning("%s", line)
+            log.warning(line)
         if not len(library):
-            raise SourceError(f"{source} has no picture that Limner can read.")
+            raise SourceError(f"{name} has no picture that Limner can read.", paths=[name])
         return library
 
     @classmethod
@@ -81,6 +114,13 @@ class Library:
         """The user's own library, if they have made one."""
         exists = os.path.exists(_resolved(settings.default_library()) / CATALOG)  # noqa: PTH110
         return cls(create=False) if exists else None
+
+    @property
+    def encoders(self) -> Encoders:
+        shipped = shipped_encoders(self._catalog.setting("text_model", "english"))
+        return Encoders(
+            self._text_encoder or shipped.text, self._picture_encoder or shipped.pictures
+        )
 
     def __len__(self) -> int:
         return self._catalog.count()
@@ -93,7 +133,7 @@ class Library:
 
     def add(
         self,
-        source: PathLike,
+        source: PathLike | Iterable[Record],
         *,
         pixels: bool | None = None,
         text_model: str | None = None,
@@ -101,35 +141,36 @@ class Library:
         n: int | None = None,
         terms: Online | None = None,
     ) -> Report:
-        """Index a folder or manifest, or catch up with its changes.
+        """Index a folder, a manifest, a picture or some records, or catch up with its changes.
 
         `pixels` looks at every picture, or at none; by default at those without a caption.
         `text_model`, "english" or "multilingual", becomes the whole library's.
         A source such as "openverse:snow leopard" keeps `n` results of that search, on `terms`.
         """
-        if text_model not in (None, *TEXT_MODELS):
-            raise LimnerError(f"The text model is {' or '.join(TEXT_MODELS)}, not {text_model!r}.")
-        location, query = _resolved(source), kept_query(source)
-        with self._writing() as catalog, jobs.workers(scheduler) as mapper:
-            found = None if query else scan(location, catalog.fingerprint(str(location)))
-            if text_model and text_model != catalog.text_model:
-                catalog.change_text_model(text_model)
-            indexer = Indexer(catalog, mapper)
+        if text_model is not None:
+            shipped_encoders(text_model)
+        query = kept_query(source) if isinstance(source, str | os.PathLike) else None
+        with self._writing() as catalog, _workers(scheduler) as mapper:
+            location, found = ("", None) if query else _scanned(source, catalog)
+            if text_model:
+                catalog.set("text_model", text_model)
+            indexer = Indexer(catalog, self.encoders, mapper)
             for other in catalog.sources():
-                if other.location != str(location):
+                if other.location != location:
                     indexer.encode_missing_texts(other)
             if found is not None:
                 return indexer.update(location, found, pixels)
             from limner.library.online.keeping import keep_results
 
             assert query
-            return keep_results(catalog, *query, n, terms)
+            return keep_results(catalog, indexer, *query, n, terms)
 
     def remove(self, source: PathLike) -> int:
         """Forget a source, and say how many pictures went. Its files are not touched."""
         with self._writing() as catalog:
             before = catalog.count()
             catalog.forget(self._source(source))
+            mark_doubles(catalog)
             segments.seal(catalog, tidy=True)
             return before - catalog.count()
 
@@ -141,9 +182,11 @@ class Library:
             if not old.root:
                 raise SourceError(f"{source} is an online search, and cannot be moved.")
             if any(each.location == str(location) for each in catalog.sources()):
-                raise SourceError(f"{to} is a source already. Remove {source} instead.")
+                raise SourceError(
+                    f"{to} is a source already. Remove {source} instead.", paths=[to, source]
+                )
             if not catalog.stamps(old).keys() & {listing.key for listing in found.listings}:
-                raise SourceError(f"{to} has none of the pictures of {source}.")
+                raise SourceError(f"{to} has none of the pictures of {source}.", paths=[to, source])
             catalog.set_fingerprint(old.location, "")
             catalog.save_source(Source(old.id, str(location), str(found.root)))
 
@@ -152,10 +195,10 @@ class Library:
         for source in self._catalog.sources():
             if source.location in spellings:
                 return source
-        raise SourceError(f"{name} is not a source of this library. `limner info` lists them.")
+        raise SourceError(f"{name} is none of this library's sources.", Remedy.SEE_INFO, [name])
 
     @contextmanager
-    def _writing(self) -> Iterator[Catalog]:
+    def _writing(self, *, wait: bool = True) -> Iterator[Catalog]:
         """The one writer's connection. The system frees the lock if its holder dies."""
         from filelock import FileLock, Timeout
 
@@ -164,47 +207,65 @@ class Library:
             try:
                 lock.acquire(timeout=0.5)
             except Timeout:
-                log.warning("Waiting for another process to finish indexing %s.", self.directory)
+                if not wait:
+                    raise
+                fact = f"Waiting for another process to finish indexing {self.directory}."
+                log.warning(Notice("waiting", fact, paths=[self.directory]))
                 lock.acquire()
             with closing(Catalog(self.directory / CATALOG)) as catalog:
                 yield catalog
         except OSError as problem:
-            raise LibraryError(f"Cannot write {self.directory}: {reason(problem)}.") from problem
+            fact = f"Cannot write {self.directory}: {reason(problem)}."
+            raise LibraryError(fact, paths=[self.directory]) from problem
         finally:
             lock.release()
 
     def collection(self, filters: Filters = NO_FILTERS) -> Collection:
-        return self._snapshots.current(filters)
+        if not isinstance(filters, Filters):
+            raise LimnerError(f"Give filters as limner.Filters, not {type(filters).__name__}.")
+        collection = self._snapshots.current(filters)
+        if self._snapshots.found_damage():
+            with suppress(LibraryError), self._writing(wait=False) as catalog:
+                segments.seal(catalog, tidy=True)
+        return collection
 
     def search(self, text: str, n: int = 10, *, filters: Filters = NO_FILTERS) -> list[Hit]:
         """The best pictures for some words, best first. Unrelated ones are left out."""
-        return search(self.collection(filters), text, n)
+        hits = search(collection := self.collection(filters), text, n)
+        for notice in query_notices(text, collection):
+            log.warning(notice)
+        return hits
 
     def search_like(
         self, example: PathLike | bytes, n: int = 10, *, filters: Filters = NO_FILTERS
     ) -> list[Hit]:
         """The pictures that look most like an example."""
-        from limner.encoders.pixels import picture_encoder
         from limner.pictures.decoding import open_picture
 
         collection = self.collection(filters)
-        if not collection.has_pixels:
-            raise LibraryError("No picture here has been looked at. Index them with --pixels.")
-        encoder = picture_encoder()
+        if not collection.sees:
+            raise LibraryError("No picture here has been looked at.", Remedy.LOOK)
+        encoder = collection.encoders.pictures
         image = open_picture(example if isinstance(example, bytes) else Path(example), encoder.side)
-        return search_like(collection, encoder.encode([encoder.pixels(image)])[0], n)
+        return search_like(collection, encoder.encode_pictures([image])[0], n)
 
     def picture(self, id: str) -> Picture | None:
-        rows = self._catalog.get([int(id, 16)] if is_library_id(id) else [])
+        """Wherever that picture is now."""
+        if (number := id_in(id)) is None:
+            return None
+        rows = self._catalog.get([number]) or self._catalog.named(id, 1)
         return rows[0].picture if rows else None
 
     def find(self, name: PathLike) -> Picture:
         """The one picture with this file name, path or id."""
-        rows = self._catalog.get(self._catalog.named(os.fspath(name), 2))
+        if picture := self.picture(os.fspath(name)):
+            return picture
+        rows = self._catalog.named(os.fspath(name), 2)
         if not rows:
-            raise LibraryError(f"No picture in the library is named {name}.")
+            raise LibraryError(f"No picture in the library is named {name}.", paths=[name])
         if len(rows) > 1:
-            raise LibraryError(f"{name} could be {rows[0].key} or {rows[1].key}. Give its path.")
+            fact = f"{name} could be {rows[0].key} or {rows[1].key}. Give its path."
+            raise LibraryError(fact, paths=[name])
         return rows[0].picture
 
     def browse(
@@ -217,43 +278,63 @@ class Library:
     def info(self) -> Info:
         catalog = self._catalog
         return Info(
-            directory=str(self.directory),
-            format=FORMAT,
-            pictures=catalog.count(),
-            captioned=catalog.count("captioned"),
-            looked_at=catalog.count("pixel_model != ''"),
-            unknown_rights=catalog.count("commercial IS NULL"),
-            language=catalog.setting("language", "en"),
-            text_model=catalog.text_model,
-            sources=[
-                SourceInfo(
-                    each.location, catalog.count("source = ?", each.id), catalog.skipped(each)
-                )
-                for each in catalog.sources()
+            str(self.directory),
+            catalog.format,
+            *catalog.counts(),
+            catalog.language,
+            catalog.setting("text_model", "english"),
+            [
+                SourceInfo(s.location, catalog.count(s), catalog.skipped(s))
+                for s in catalog.sources()
             ],
         )
 
 
-def local_pictures(
-    library: Library | None, filters: Filters, online: Online, language: str = "en"
-) -> Collection:
-    """What a job starts from. Only with an online source may that be nothing."""
-    if library is not None and len(library):
-        collection = library.collection(filters)
-        if not collection.size and not online.services:
-            raise LibraryError("The filters rule out every picture in the library.")
-        return collection
-    if online.services:
-        return Collection(language=language, text_model=online.text_model)
-    if library is None:
-        raise LibraryError("Give a library, or name an online source: online=['openverse'].")
-    raise LibraryError(
-        "The library is empty. Add pictures with `limner index FOLDER`, or use --online openverse."
-    )
+def _scanned(source: PathLike | Iterable[Record], catalog: Catalog) -> tuple[str, Scan]:
+    known = {each.location: each for each in catalog.sources()}
+    if not isinstance(source, str | os.PathLike):
+        found = scan_records(source)
+        if earlier := known.get(name := f"{found.root}{RECORDS}"):
+            found.unreadable += catalog.stamps(earlier)  # So that they stay.
+        return name, found
+    if (name := os.fspath(source)).endswith(RECORDS) and name in known:
+        return name, Scan(Path(), unchanged=True)  # Only their program knows of changes.
+    location = _resolved(source)
+    return str(location), scan(location, catalog.fingerprint(str(location)))
+
+
+@contextmanager
+def _workers(scheduler: str | None) -> Iterator[Mapper]:
+    """A `map` over this machine's cores, or over a Dask cluster's."""
+    if scheduler is None:
+        yield in_threads
+        return
+    try:
+        from limner.library.cluster import cluster_map
+    except ImportError:
+        raise LimnerError("A scheduler needs Dask. Install Limner's `cluster` extra.") from None
+    with cluster_map(scheduler) as mapper:
+        yield mapper
+
+
+def _discard_if_damaged(directory: Path) -> None:
+    """All that a library in the cache holds can be made again. It is checked after each change."""
+    file, mark = directory / CATALOG, directory / "checked"
+    with suppress(OSError):
+        if (directory / "search").exists() and not file.exists():
+            shutil.rmtree(directory)
+        status = file.stat()
+        stamp = f"{status.st_size} {status.st_ctime_ns}".encode()
+        if mark.exists() and mark.read_bytes() == stamp:
+            return
+        if is_intact(file):
+            mark.write_bytes(stamp)
+        else:
+            shutil.rmtree(directory)
 
 
 def _resolved(path: PathLike) -> Path:
     try:
         return Path(os.path.realpath(Path(path).expanduser()))
-    except (ValueError, RuntimeError) as problem:
-        raise LimnerError(f"{path!r} is not a usable path: {reason(problem)}.") from None
+    except (TypeError, ValueError, RuntimeError) as problem:
+        raise LimnerError(f"{path!r:.80} is not a usable path: {reason(problem)}.") from None

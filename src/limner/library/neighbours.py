@@ -53,9 +53,11 @@ class Neighbours:
             return cls(members, mapped(stem.with_suffix(".npy")))
         import faiss
 
-        return cls(
-            members, faiss.read_index(str(stem.with_suffix(".faiss")), faiss.IO_FLAG_MMAP_IFC)
-        )
+        # NumPy maps the file: FAISS cannot on older macOS, nor open a Windows path with an accent.
+        data = np.memmap(stem.with_suffix(".faiss"), np.uint8, "r")
+        index = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(data), len(data)))
+        index.referenced_objects = [data]
+        return cls(members, index)
 
     def search(
         self, queries: Floats, n: int, allowed: Flags | None, share: float

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from limner.notices import Notice, Remedy
 from limner.progress import count
 from limner.sources.listing import Skipped
 
@@ -21,11 +22,16 @@ class Report:
     skipped: list[Skipped] = field(default_factory=list)
 
     def __str__(self) -> str:
+        return "\n".join(self.lines)
+
+    @property
+    def lines(self) -> list[str]:
         parts = [f"{count(self.added, 'picture')} added"]
         for name in ("updated", "removed", "unchanged", "looked_at"):
             if number := getattr(self, name):
                 parts.append(f"{number:,} {name.replace('_', ' ')}")
-        return "\n".join([f"{self.source}: {', '.join(parts)}.", *skipped_lines(self.skipped)])
+        summary = Notice("indexed", f"{self.source}: {', '.join(parts)}.", paths=[self.source])
+        return [summary, *skipped_lines(self.skipped)]
 
 
 @dataclass(frozen=True)
@@ -60,5 +66,5 @@ def skipped_lines(skipped: Sequence[Skipped], named: int = 3) -> list[str]:
         for reason, paths in by_reason.items()
     ]
     if named < len(skipped) and len(lines) > _MOST_LINES:
-        lines[_MOST_LINES - 1 :] = ["More was skipped: `limner info --skipped` lists it all."]
+        lines[_MOST_LINES - 1 :] = [Notice("skipped", "More files were skipped.", Remedy.SEE_INFO)]
     return lines

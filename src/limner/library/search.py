@@ -8,20 +8,19 @@ import numpy as np
 
 from limner.arrays import Floats, unit
 from limner.blas import one_blas_thread
+from limner.encoders.protocols import Calibration
 from limner.errors import LimnerError
 from limner.language.terms import fold, words
 from limner.library.collection import Collection
 from limner.library.entry import Entry, distinct, pixel_matrix
+from limner.library.languages import is_foreign
 from limner.pictures.record import Picture
 
 LONGEST_QUERY = 10_000
 MOST_HITS = 2_000
 WEAKEST = 0.2  # Hits below this score are noise.
 STEM_ONLY = 0.8  # What a word is worth when only its stem matches.
-# Pixel cosines, and the scores by words that are as often right, on development photos.
-_COSINES, _SCORES = (0.016, 0.051, 0.066, 0.081, 0.126, 0.22), (0, 0.2, 0.36, 0.52, 0.72, 1)
 _CONTRAST = 0.4  # Single words are best served by all of it, and long queries by a quarter.
-_COSINE_PER_WORD = 0.005  # A longer query is nearer to every picture, up to about six words.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +31,10 @@ class Hit:
 
 @one_blas_thread()
 def search(collection: Collection, text: str, n: int) -> list[Hit]:
-    if not text.strip() or len(text) > LONGEST_QUERY:
-        raise LimnerError(f"Give words to search for, of at most {LONGEST_QUERY:,} characters.")
-    check_count(n)
+    check_query(text, n)
     depth, stems = max(2 * n, 40), collection.analyser.stems(text)
-    meaning = collection.encode([text])
+    # To a model that knows only English, "Angeln" is an angel.
+    meaning = collection.encode(["" if is_foreign(text, collection) else text])
     pixels = collection.encode_for_pixels([text], _CONTRAST) if collection.sees else None
     entries = collection.entries(
         *collection.by_terms([dict.fromkeys(stems, 1.0)], depth),
@@ -47,7 +45,9 @@ def search(collection: Collection, text: str, n: int) -> list[Hit]:
         return []
     scores = word_scores(collection, text, meaning[0], entries)
     if pixels is not None:
-        seen = pixel_scores(pixels[0], entries, len(stems))
+        seen = pixel_scores(
+            pixels[0], entries, len(stems), collection.encoders.pictures.calibration
+        )
         # The stronger witness decides, so that having both is no reason to crowd others out.
         scores = np.maximum(scores, seen) + 0.15 * scores * seen * (1 - np.maximum(scores, seen))
     return _hits(entries, scores, n, WEAKEST)
@@ -88,16 +88,26 @@ def word_coverage(collection: Collection, text: str, entries: Sequence[Entry]) -
     return shares
 
 
-def pixel_scores(query: Floats, entries: Sequence[Entry], length: int = 1) -> Floats:
+def pixel_scores(
+    query: Floats, entries: Sequence[Entry], length: int, model: Calibration
+) -> Floats:
     """On the scale of `word_scores`, for a query of `length` words."""
     cosines = np.array([0 if entry.pixels is None else entry.pixels @ query for entry in entries])
-    cosines = cosines - _COSINE_PER_WORD * (np.clip(length, 1, 6) - 1)
-    return np.asarray(np.interp(cosines, _COSINES, _SCORES))
+    cosines = cosines - model.per_word * (np.clip(length, 1, 6) - 1)
+    return np.asarray(np.interp(cosines, model.cosines, model.scores))
+
+
+def check_query(text: str, n: int) -> None:
+    if not isinstance(text, str) or not text.strip() or len(text) > LONGEST_QUERY:
+        raise LimnerError(f"Give words to search for, of at most {LONGEST_QUERY:,} characters.")
+    check_count(n)
 
 
 def check_count(n: int) -> None:
     if not isinstance(n, int) or not 1 <= n <= MOST_HITS:
-        raise LimnerError(f"-n must be a whole number from 1 to {MOST_HITS:,}, not {n!r}.")
+        raise LimnerError(
+            f"The number of hits must be a whole number from 1 to {MOST_HITS:,}, not {n!r}."
+        )
 
 
 def _hits(entries: Sequence[Entry], scores: Floats, n: int, weakest: float) -> list[Hit]:

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from limner import integrity
 from limner.arrays import Floats, Ints, unit
 from limner.language.detection import detect_language
 from limner.language.terms import analyser
-from limner.library.catalog import LATEST, Catalog
+from limner.library.catalog import LATEST, Catalog, Span
 from limner.library.neighbours import Neighbours, mapped
 from limner.library.postings import Postings, PostingsBuilder
 
@@ -32,7 +33,7 @@ class Segment:
 
     @classmethod
     def build(cls, catalog: Catalog, first: int = 0, last: int = LATEST) -> "Segment":
-        stems = analyser(catalog.setting("language", "en")).stems
+        stems = analyser(catalog.language).stems
         revisions: list[int] = []
         ids: list[int] = []
         postings, meanings, pixels = PostingsBuilder(), _Vectors(), _Vectors()
@@ -56,13 +57,13 @@ class Segment:
             np.save(folder / name, array)
         self.meanings.save(folder / "meanings")
         self.pixels.save(folder / "pixels")
-        for path in folder.iterdir():
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
+        integrity.record(folder)
 
     @classmethod
     def load(cls, folder: Path) -> "Segment | None":
         """None if its files are gone or damaged."""
+        if not integrity.is_intact(folder):
+            return None
         try:
             return cls(
                 mapped(folder / "revisions.npy"),
@@ -71,7 +72,7 @@ class Segment:
                 Neighbours.load(folder / "meanings"),
                 Neighbours.load(folder / "pixels"),
             )
-        except (OSError, ValueError, EOFError, RuntimeError):
+        except (OSError, ValueError, RuntimeError):  # A writer has just replaced it.
             return None
 
 
@@ -102,9 +103,8 @@ def seal(catalog: Catalog, *, tidy: bool = False) -> None:
     `tidy` ends a run: it merges small segments, and renews stale or damaged ones. Until then they
     are merged only into a full one, so that a picture is indexed twice however many follow it.
     """
-    ranges = catalog.rows("SELECT name, first, last FROM segments ORDER BY first")
-    [newest] = catalog.column("SELECT coalesce(max(revision), 0) FROM pictures")
-    covered = ranges[-1][2] if ranges else 0
+    ranges, newest = catalog.spans(), catalog.newest_revision()
+    covered = ranges[-1].last if ranges else 0
     newest, first = max(newest, covered), covered + 1
     for _, start, end in ranges:
         after, merged = newest - end, newest - start
@@ -114,35 +114,30 @@ def seal(catalog: Catalog, *, tidy: bool = False) -> None:
             break
     if first <= newest:
         _rebuild(catalog, first, newest)
-    for name, start, end in ranges if tidy else ():
-        if start < first and _is_stale(catalog, name, start, end):
-            _rebuild(catalog, start, end)
-    in_use = catalog.column("SELECT name FROM segments")
+    for span in ranges if tidy else ():
+        if span.first < first and _is_stale(catalog, span):
+            _rebuild(catalog, span.first, span.last)
+    in_use = {span.name for span in catalog.spans()}
     for folder in segment_folder(catalog).glob("*"):
         if folder.name not in in_use:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _is_stale(catalog: Catalog, name: str, first: int, last: int) -> bool:
-    segment = Segment.load(segment_folder(catalog, name))
-    sql = "SELECT count(*) FROM retired WHERE revision BETWEEN ? AND ?"
-    [gone] = catalog.column(sql, first, last)
+def _is_stale(catalog: Catalog, span: Span) -> bool:
+    segment, gone = Segment.load(segment_folder(catalog, span.name)), catalog.retired_in(span)
     return not segment or bool(gone and len(segment.ids) < max(5 * gone, QUICK_TO_BUILD))
 
 
 def _rebuild(catalog: Catalog, first: int, last: int) -> None:
-    if not catalog.count("revision NOT BETWEEN ? AND ?", first, last):
+    if not catalog.has_revisions_outside(first, last):
         settle_language(catalog)  # All segments must share their stems, so only now.
     name = os.urandom(8).hex()
     Segment.build(catalog, first, last).save(segment_folder(catalog, name))
-    with catalog.transaction():
-        catalog.rows("DELETE FROM segments WHERE first BETWEEN ? AND ?", first, last)
-        catalog.rows("DELETE FROM retired WHERE revision BETWEEN ? AND ?", first, last)
-        catalog.rows("INSERT INTO segments VALUES (?, ?, ?)", name, first, last)
+    catalog.save_span(Span(name, first, last))
 
 
 def settle_language(catalog: Catalog) -> None:
     """Stem in the language of the captions."""
-    sample = catalog.get(catalog.ids("captioned ORDER BY id LIMIT 100"))
+    sample = catalog.captioned_sample(100)
     text = "\n".join((row.picture.caption or row.picture.alt)[:100] for row in sample)
     catalog.set("language", detect_language(text))

@@ -6,7 +6,7 @@ moments of Stricker and Orengo (1995) on a 3 x 3 grid, in YCbCr because hue wrap
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,6 @@ _COPY_DETAIL = 20  # The most that any one cell of the sketch may differ.
 _COPY_COLOUR = 6  # The most that any mean colour may differ.
 _BURST_SECONDS = 10
 _BURST_DISTANCE = 36.0
-_SAME_SCENE_COSINE = 0.95
 _ALIKE_COLOUR = 10.0  # Root mean square over the mean colours.
 
 
@@ -65,28 +64,36 @@ def colour_moments(signatures: Sequence[bytes]) -> Floats:
     return moments / np.float32(255)
 
 
-def near_copies(
-    signatures: Sequence[bytes], taken: Sequence[str], vectors: Floats | None = None
-) -> Mask:
-    """Which pairs are one picture saved twice, or shots of one moment.
+class Shots(NamedTuple):
+    """Some pictures, as far as it takes to tell their copies."""
 
-    It is symmetric, and every picture with a signature matches itself.
+    table: NDArray[np.uint8]
+    known: Mask
+    seconds: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, signatures: Sequence[bytes], taken: Sequence[str]) -> "Shots":
+        return cls(*_table(signatures), np.array([seconds_of(moment) for moment in taken], float))
+
+
+def near_copies(ours: Shots, theirs: Shots, same_scene: Mask | None = None) -> Mask:
+    """Which of ours and theirs are one picture saved twice, or shots of one moment.
+
+    `same_scene` marks the pairs that a picture model cannot tell apart.
     """
-    table, known = _table(signatures)
-    both = known[:, None] & known
-    apart = _mean_squares(table[:, _SKETCH])
-    colours_apart = _mean_squares(table[:, _MEANS])
-    alike = both & (colours_apart <= _ALIKE_COLOUR**2)
-
-    close = alike & (apart <= _COPY_DISTANCE**2) & (colours_apart <= _COPY_COLOUR**2)
-    near = _same_in_detail(table, close)
-    first, second = np.nonzero(alike & (apart <= _BURST_DISTANCE**2))
-    seconds = np.array([_seconds(moment) for moment in taken])
-    burst = np.abs(seconds[first] - seconds[second]) <= _BURST_SECONDS
-    near[first[burst], second[burst]] = True
-    if vectors is not None and len(signatures):
-        near |= alike & (vectors @ vectors.T >= _SAME_SCENE_COSINE)
-    return near | near.T
+    colours_apart = _mean_squares(ours.table[:, _MEANS], theirs.table[:, _MEANS])
+    alike = ours.known[:, None] & theirs.known & (colours_apart <= _ALIKE_COLOUR**2)
+    near = np.zeros_like(alike) if same_scene is None else alike & same_scene
+    for row in np.flatnonzero(alike.any(axis=1)):
+        others = np.flatnonzero(alike[row])
+        gaps = np.abs(theirs.table[others].astype(np.float32) - ours.table[row])
+        apart = np.sqrt(np.square(gaps[:, _SKETCH]).mean(axis=1))
+        # Two pictograms or screenshots can agree on average, and differ in one place.
+        copy = (apart <= _COPY_DISTANCE) & (gaps[:, _SKETCH].max(axis=1) <= _COPY_DETAIL)
+        copy &= gaps[:, _MEANS].max(axis=1) <= _COPY_COLOUR
+        moment = np.abs(theirs.seconds[others] - ours.seconds[row]) <= _BURST_SECONDS
+        near[row, others] |= copy | (moment & (apart <= _BURST_DISTANCE))
+    return near
 
 
 def _table(signatures: Sequence[bytes]) -> tuple[NDArray[np.uint8], Mask]:
@@ -98,32 +105,16 @@ def _table(signatures: Sequence[bytes]) -> tuple[NDArray[np.uint8], Mask]:
     return np.frombuffer(joined, np.uint8).reshape(-1, SIGNATURE_BYTES), np.array(known, np.bool_)
 
 
-def _mean_squares(rows: NDArray[np.uint8]) -> Floats:
-    """The mean squared difference between every two rows."""
-    centred = rows.astype(np.float32) - 128
-    products: Floats = centred @ centred.T
-    norms = products.diagonal().copy()
-    products *= -2
-    products += norms
-    products += norms[:, None]
-    products /= rows.shape[1]
-    return products
+def _mean_squares(rows: NDArray[np.uint8], others: NDArray[np.uint8]) -> Floats:
+    """The mean squared difference between each row and each of the others."""
+    left, right = (each.astype(np.float32) - 128 for each in (rows, others))
+    squares: Floats = left @ right.T
+    squares *= -2
+    squares += np.square(left).sum(axis=1)[:, None] + np.square(right).sum(axis=1)
+    return squares / np.float32(rows.shape[1])
 
 
-def _same_in_detail(table: NDArray[np.uint8], candidates: Mask) -> Mask:
-    """Two pictograms or screenshots can agree on average, and differ in one place."""
-    same = np.diag(candidates.diagonal())
-    later = np.triu(candidates, 1)
-    for row in np.flatnonzero(later.any(axis=1)):
-        others = np.flatnonzero(later[row])
-        gaps = np.abs(table[others].astype(np.int16) - table[row])
-        same[row, others] = (gaps[:, _SKETCH].max(axis=1) <= _COPY_DETAIL) & (
-            gaps[:, _MEANS].max(axis=1) <= _COPY_COLOUR
-        )
-    return same
-
-
-def _seconds(taken: str) -> float:
+def seconds_of(taken: str) -> float:
     """NaN unless the time is known to the second. Midnight is how software pads a bare date."""
     if len(taken) < 19 or taken[11:19] == "00:00:00":
         return np.nan

@@ -15,12 +15,13 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Scope
 
 from limner import __version__
-from limner.documents.html_markup import stylesheet
+from limner.documents.styles import stylesheet
 from limner.errors import LimnerError
 from limner.web import copies_api, documents_api, library_api, pictures_api, words_api
-from limner.web.desk import Desk, for_client
+from limner.web.desk import Desk
 from limner.web.guard import Guard
 from limner.web.problems import Problem, Refusal, problem
+from limner.web.wording import for_client
 
 STATIC = Path(__file__).with_name("static")
 _FRESH = {"Cache-Control": "no-cache"}  # An upgrade must not leave a browser with half of each.
@@ -83,4 +84,4 @@ async def _as_problem(_: Request, error: Exception) -> Response:
         response.headers.update(error.headers or {})
         return response
     status, code = (error.status, error.code) if isinstance(error, Refusal) else (400, "refused")
-    return problem(status, code, *for_client([str(error)]))
+    return problem(status, code, *for_client([error]))

@@ -1,9 +1,12 @@
 """What requests have in common."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from limner.services import SERVICES
+
+Service = Annotated[str, Field(pattern=f"^({'|'.join(SERVICES)})$")]
 PictureId = Annotated[str, Field(pattern="^[0-7][0-9a-f]{15}$")]
 Line = Annotated[str, Field(max_length=300)]
 Words = Annotated[str, Field(max_length=5_000)]
@@ -21,6 +24,8 @@ class Scope(Asked):
     modifiable: bool = False
     min_size: int = Field(default=0, ge=0, le=100_000, description="Pixels on the shorter side.")
     exclude: list[PictureId] = Field(default=[], max_length=200)
-    online: list[Literal["openverse", "commons", "flickr"]] = Field(
-        default=[], max_length=3, description="These services are sent short search phrases."
+    online: list[Service] = Field(
+        default=[],
+        max_length=len(SERVICES),
+        description="These services are sent short search phrases.",
     )

@@ -9,9 +9,10 @@ from fastapi import APIRouter, Query, Request, Response
 
 from limner import __version__
 from limner.library.entry import digest
-from limner.library.online import fetching
+from limner.library.online.fetching import Fetcher
 from limner.pictures.export import MEDIA_TYPES, Export, encode, export
 from limner.pictures.record import Picture
+from limner.pictures.relocating import relocated
 from limner.settings import cores
 from limner.web.asking import PictureId
 from limner.web.desk import TheDesk
@@ -38,7 +39,7 @@ def picture(
 ) -> Response:
     """The whole picture."""
     found, copy = desk.picture(id), _small if size == "small" else _large
-    return _unless_cached(request, found, lambda: copy(found, desk.online.unfiltered))
+    return _unless_cached(request, found, lambda: copy(found))
 
 
 @router.get("/{id}/tile")
@@ -54,7 +55,7 @@ def tile(
     found = desk.picture(id)
 
     def fitted() -> Export:
-        source = fetching.fetched(found, unfiltered=desk.online.unfiltered)
+        source = _checked(found)
         with _decoding:
             image = fit(source, Box(0, 0, width, height), rank).image
         return Export(encode(image, ".jpg"), ".jpg", MEDIA_TYPES[".jpg"], *image.size)
@@ -63,7 +64,7 @@ def tile(
 
 
 def _unless_cached(request: Request, picture: Picture, make: Callable[[], Export]) -> Response:
-    """An id outlives a change to its file, so the browser has to ask each time."""
+    """An id outlives an edit of its file's metadata, so the browser has to ask each time."""
     tag = f'"{digest(picture.content, picture.url, picture.licence.name, __version__):x}"'
     headers = {"ETag": tag, "Cache-Control": "private, no-cache"}
     if request.headers.get("if-none-match") == tag:
@@ -73,14 +74,17 @@ def _unless_cached(request: Request, picture: Picture, make: Callable[[], Export
 
 
 @lru_cache(512)
-def _small(picture: Picture, unfiltered: bool) -> Export:
-    if picture.service:
-        picture = Picture(path=fetching.thumbnail(picture, unfiltered=unfiltered))
+def _small(picture: Picture) -> Export:
+    picture = Picture(path=Fetcher().thumbnail(picture)) if picture.service else relocated(picture)
     with _decoding:
         return export(picture, longest=SMALL)
 
 
-def _large(picture: Picture, unfiltered: bool) -> Export:
-    picture = fetching.fetched(picture, unfiltered=unfiltered)
+def _checked(picture: Picture) -> Picture:
+    return Fetcher().fetched(relocated(picture))
+
+
+def _large(picture: Picture) -> Export:
+    picture = _checked(picture)
     with _decoding:
         return export(picture, longest=LARGE)

@@ -1,8 +1,7 @@
 """What one server holds: its library, the terms it was started on, and the work in hand."""
 
 import os
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Lock
@@ -13,25 +12,14 @@ from fastapi import Depends, Request
 from limner import settings
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import CATALOG, Library
-from limner.library.online import met
+from limner.library.online import recent
+from limner.library.supply import Supply
 from limner.pictures.record import Picture
 from limner.sources.online.options import Online
 from limner.web.asking import Scope
 from limner.web.job import Worker
-from limner.web.problems import Refusal, printable
+from limner.web.problems import Refusal
 from limner.web.uploads import Uploads
-
-# The folders of an absolute path, whose names may have spaces. A web address is not one.
-_FOLDERS = re.compile(
-    r"""(?<![^\s("'])(?:[A-Za-z]:)?[/\\]+(?:(?:(?![:.,] )[^/\\\n])+[/\\])*(?=\S)"""
-)
-_CONTROLS = {
-    "A larger -k": "A larger number in “Pictures”",
-    "-k": "A number in “Pictures”",
-    "--fill": "“Weak matches”",
-    "--pixels": "Refresh, with “Look at the pictures” ticked,",
-}
-_OPTION = re.compile(rf"(?<!\S)(?:{'|'.join(_CONTROLS)})\b")
 
 
 @dataclass
@@ -76,9 +64,12 @@ class Desk:
         )
         return library, filters, replace(self.online, services=scope.online)
 
+    def supply(self, scope: Scope) -> Supply:
+        return Supply(*self.terms(scope))
+
     def find(self, id: str) -> Picture | None:
         library = self.library()
-        return (None if library is None else library.picture(id)) or met.recall(id)
+        return (None if library is None else library.picture(id)) or recent.recall(id)
 
     def picture(self, id: str) -> Picture:
         if (picture := self.find(id)) is None:
@@ -89,13 +80,7 @@ class Desk:
         """Call it with what a client is told of, so that it can name those pictures later."""
         for picture in pictures:
             if picture.service:
-                met.remember(picture)
-
-
-def for_client(messages: Sequence[str]) -> list[str]:
-    """The library's messages, with files by name alone and the page's controls for options."""
-    unpathed = (_FOLDERS.sub("", printable(message)) for message in messages)
-    return [_OPTION.sub(lambda option: _CONTROLS[option[0]], message) for message in unpathed]
+                recent.remember(picture)
 
 
 async def _desk_of(request: Request) -> Desk:

@@ -1,7 +1,6 @@
 """Illustrating an uploaded document. A plan travels with ids in place of pictures."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -9,16 +8,16 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from limner.articles.illustrating import MOST_PICTURES, illustrate
-from limner.articles.plan import Placement, Plan, digest_of, output_path
-from limner.articles.suggesting import check_place, suggest
-from limner.documents.bundle import bundle
+from limner.articles.placement import Placement
+from limner.articles.plan import Plan, check_place
+from limner.articles.suggesting import suggest
 from limner.documents.model import Document
 from limner.documents.page import body_html
-from limner.documents.writing import render
 from limner.web.asking import Asked, PictureId, Scope, Words
-from limner.web.desk import Desk, TheDesk, for_client
+from limner.web.desk import Desk, TheDesk
 from limner.web.pictures_api import MOST_SHOWN, Found, ShownHit
 from limner.web.showing import FILE, ShownPicture, attachment, shown
+from limner.web.wording import for_client
 
 router = APIRouter(prefix="/documents", tags=["documents"])
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
@@ -152,20 +151,14 @@ def suggestions(id: str, asked: Suggest, desk: TheDesk) -> Found:
 def download(id: str, asked: Download, desk: TheDesk) -> Response:
     """The illustrated document; in a ZIP file if its pictures lie beside it."""
     document = desk.uploads.get(id)
-    edited = Plan(
-        Path(document.name),
-        digest_of(document),
-        placements=_placements(asked.placements, document, desk),
-        unfiltered=desk.online.unfiltered,
-    )
-    name = output_path(edited.document, page=asked.page).name
-    rendered = render(document, edited.figures(document), name, page=asked.page)
-    return attachment(*bundle(rendered, name))
+    edited = Plan.of(document)
+    edited.placements = _placements(asked.placements, document, desk)
+    return attachment(*edited.to_bundle(page=asked.page))
 
 
 def _placements(placed: Sequence[Placed], document: Document, desk: Desk) -> list[Placement]:
     for each in placed:
-        check_place(document, each.paragraph)
+        check_place(len(document.paragraphs), each.paragraph)
     return [
         Placement(each.paragraph, desk.picture(each.picture), caption=each.caption, alt=each.alt)
         for each in placed

@@ -34,7 +34,7 @@ class _Listener(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self._thread:
-            self._messages.append(record.getMessage())
+            self._messages.append(record.getMessage() if record.args else record.msg)
 
 
 class Worker:
@@ -73,7 +73,7 @@ class Worker:
         except _Stopped:
             job.state = "stopped"
         except LimnerError as problem:
-            job.messages.append(str(problem))
+            job.messages.append(problem.notice)
         finally:
             log.removeHandler(listener)
             if job.state == "running":

@@ -7,18 +7,19 @@ from pathlib import Path, PurePath
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from limner import __version__, settings
-from limner.encoders import models
+from limner import __version__
+from limner.encoders.shipped import shipped_encoders
 from limner.errors import SourceError
 from limner.library.entry import digest
 from limner.library.report import SourceInfo
-from limner.pictures.credit import SERVICES
 from limner.progress import count, progress
+from limner.services import SERVICES
 from limner.web.asking import Asked
-from limner.web.desk import Desk, TheDesk, for_client
+from limner.web.desk import Desk, TheDesk
 from limner.web.guard import is_local
 from limner.web.job import Job
 from limner.web.problems import Refusal, printable
+from limner.web.wording import for_client
 
 SKIPS_SHOWN = 100
 
@@ -89,16 +90,16 @@ def status(request: Request, desk: TheDesk) -> Status:
         services=[
             Service(
                 name=name,
-                label=label,
+                label=service.label,
                 on=name in desk.online.services,
-                ready=name != "flickr" or bool(settings.setting("flickr_key")),
+                ready=service.ready,
             )
-            for name, label in SERVICES.items()
+            for name, service in SERVICES.items()
         ],
         may_refresh=is_local(request),
         may_add=is_local(request) and not desk.fixed,
         may_look=desk.pixels is not False,
-        look_download=models.SIGLIP.size if models.needs_download(models.SIGLIP) else "",
+        look_download=shipped_encoders().pictures.download,
     )
 
 
@@ -143,20 +144,18 @@ def stop(request: Request, desk: TheDesk) -> Status:
 
 def _index(location: str, look: bool, desk: Desk) -> str:
     pixels = desk.pixels if look else False
-    if pixels is not False and models.needs_download(models.SIGLIP):
-        from limner.encoders.pixels import pixel_model_folder
-
+    if pixels is not False and (encoder := shipped_encoders().pictures).download:
         with progress("Downloading the picture model", 0):
-            pixel_model_folder()
+            encoder.load()
     report = desk.made_library().add(location, pixels=pixels, text_model=desk.text_model)
-    return str(replace(report, source=PurePath(location).name))
+    return "\n".join(for_client(report.lines))
 
 
 def _require(request: Request, changeable: bool = True) -> None:
     if not is_local(request):
         raise Refusal(403, "not-local", "The library can be changed only from its own machine.")
     if not changeable:
-        raise Refusal(403, "fixed", "This server was started for one folder, with --pictures.")
+        raise Refusal(403, "fixed", "This server was started for one folder, and takes no other.")
 
 
 def _id(source: SourceInfo) -> str:

@@ -4,12 +4,11 @@ from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from limner.library.online.pool import Pool
 from limner.library.search import LONGEST_QUERY
-from limner.sources.online.options import notices_for
 from limner.web.asking import Asked, Scope
-from limner.web.desk import Desk, TheDesk, for_client
+from limner.web.desk import Desk, TheDesk
 from limner.web.showing import ShownPicture, shown
+from limner.web.wording import for_client
 
 MOST_SHOWN = 200
 
@@ -57,17 +56,13 @@ async def search(asked: Search, desk: TheDesk) -> Found:
 
 
 def _search(asked: Search, desk: Desk) -> Found:
-    library, filters, online = desk.terms(asked.scope)
-    if library is not None and not online.services:
-        hits, notes = library.search(asked.text, asked.n, filters=filters), []
-    else:
-        pool = Pool(online, None if library is None else library.collection(filters), filters)
-        hits, notes = pool.search(asked.text, asked.n), pool.notes
-        desk.introduce(hit.picture for hit in hits)
+    supply = desk.supply(asked.scope)
+    hits = supply.search(asked.text, asked.n)
+    desk.introduce(hit.picture for hit in hits)
     return Found(
         hits=[ShownHit(picture=shown(hit.picture), score=hit.score) for hit in hits],
-        notes=for_client(notes),
-        notices=notices_for([*online.services, *(hit.picture.service for hit in hits)]),
+        notes=for_client(supply.notes),
+        notices=supply.notices(hit.picture for hit in hits),
     )
 
 

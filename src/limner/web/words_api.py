@@ -1,16 +1,15 @@
 """Explaining words. A collage travels with ids in place of pictures."""
 
-from dataclasses import replace
 from typing import Literal
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from limner.language.terms import words
-from limner.library.online.fetching import fetched
 from limner.web.asking import Asked, Line, PictureId, Scope, Words
-from limner.web.desk import Desk, TheDesk, for_client
+from limner.web.desk import Desk, TheDesk
 from limner.web.showing import FILE, ShownPicture, attachment, shown
+from limner.web.wording import for_client
 from limner.words.collage import MOST_TILES, Collage, Sense, Tile
 from limner.words.dictionary import Dictionary
 from limner.words.drawing.layout import Layout
@@ -144,7 +143,7 @@ def remove(asked: Removal, desk: TheDesk) -> Mosaic:
 @router.post("/collages/download", response_class=Response, responses=FILE)
 def download_collage(asked: SaveCollage, desk: TheDesk) -> Response:
     """A collage as a page, a picture or an Anki deck."""
-    data = _exportable(asked.collage, desk).to_bytes(asked.format)
+    data = _collage(asked.collage, desk).to_bytes(asked.format)
     return attachment(_file_name(asked.collage.word, asked.format), data)
 
 
@@ -157,7 +156,7 @@ def wordlist(asked: WordList) -> list[ListedWord]:
 @router.post("/dictionaries/download", response_class=Response, responses=FILE)
 def download_dictionary(asked: SaveDictionary, desk: TheDesk) -> Response:
     """Several collages as a picture dictionary or an Anki deck."""
-    collages = [_exportable(each, desk) for each in asked.collages]
+    collages = [_collage(each, desk) for each in asked.collages]
     book = Dictionary(collages, asked.title.strip() or Dictionary.title)
     return attachment(_file_name(book.title, asked.format), book.to_bytes(asked.format))
 
@@ -173,13 +172,6 @@ def _collage(edited: EditedCollage, desk: Desk) -> Collage:
     ]
     sense = Sense(**edited.sense.model_dump()) if edited.sense else None
     return Collage(edited.word, edited.definition, tiles, sense, hint=edited.hint)
-
-
-def _exportable(edited: EditedCollage, desk: Desk) -> Collage:
-    """Online pictures are fetched here, where the server's terms are known."""
-    made, unfiltered = _collage(edited, desk), desk.online.unfiltered
-    made.tiles = [replace(t, picture=fetched(t.picture, unfiltered=unfiltered)) for t in made.tiles]
-    return made
 
 
 def _tiles(made: Collage) -> list[ShownTile]:

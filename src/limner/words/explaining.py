@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from limner.blas import one_blas_thread
 from limner.errors import LimnerError
 from limner.library.collection import Collection
 from limner.library.filters import NO_FILTERS, Filters
-from limner.library.library import Library, local_pictures
-from limner.library.online.choosing import with_files
+from limner.library.library import Library
+from limner.library.supply import Supply
 from limner.progress import count
-from limner.sources.online.options import Online, notices_for
+from limner.sources.online.options import Online
 from limner.words.auto.method import auto_collage
 from limner.words.collage import MOST_TILES, Collage
 from limner.words.paper.method import paper_tiles
@@ -39,42 +38,36 @@ def explain(
     `sense` is a hint such as "bird" for "crane", or the number of one of `other_senses`.
     The services in `online` are sent the word and its hint; `library` may then be None.
     """
-    online = Online.of(online)
-    collection = local_pictures(library, filters, online)
-    query = Query.parse(word, sense, collection.language)
+    supply = Supply(library, filters, online)
+    query = Query.parse(word, sense, supply.collection.language)
     check_options(n, method, bool(query.hint))
-    related: list[str] = []
-    pool = None
-    if online.services:
-        from limner.library.online.pool import FLICKR_ON_A_PAGE, Pool
+    n = supply.most_on_page(n)
+    if query.hint_words:
+        supply.ask(f"{query.word} {query.hint}")
+    related = supply.gather(query.word, CANDIDATES_PER_TILE * n, 4 * n)
+    supply.require_pictures()
 
-        pool = Pool(online, collection, filters)
-        n = min(n, FLICKR_ON_A_PAGE) if "flickr" in online.services else n
-        if query.hint_words:
-            pool.add(f"{query.word} {query.hint}")
-        collection, _, related = pool.gather(query.word, CANDIDATES_PER_TILE * n, 4 * n)
-    collage, usable, notes = with_files(
-        partial(explain_in, word, n=n, method=method, sense=sense, related=related),
-        lambda collage: (tile.picture for tile in collage.tiles),
-        collection,
-        unfiltered=online.unfiltered,
-    )
+    def chosen(lost: set[str]) -> Collage:
+        some = supply.collection.without(int(id, 16) for id in lost) if lost else supply.collection
+        return explain_in(word, some, n, method, sense=sense, related=related)
+
+    collage, usable = supply.with_files(chosen, lambda each: (t.picture for t in each.tiles))
     collage.tiles = [
         replace(tile, picture=entry.picture)
         for tile in collage.tiles
         if (entry := usable.get(tile.picture.id))
     ]
-    collage.notes += notes
-    services = [*online.services, *(tile.picture.service for tile in collage.tiles)]
-    collage.notices = notices_for(services)
-    if pool:
-        collage.phrases, collage.notes = pool.phrases, collage.notes + pool.notes
+    collage.notes += supply.notes
+    collage.phrases, collage.notices = (
+        supply.phrases,
+        supply.notices(t.picture for t in collage.tiles),
+    )
     return collage
 
 
 def check_options(n: int, method: str, hinted: bool = False) -> None:
     if not isinstance(n, int) or not 1 <= n <= MOST_TILES:
-        raise LimnerError(f"-n must be a whole number from 1 to {MOST_TILES}, not {n!r}.")
+        raise LimnerError(f"The number of tiles must be from 1 to {MOST_TILES}, not {n!r}.")
     if method not in METHODS:
         raise LimnerError(f"The method is one of {', '.join(METHODS)}, not {method!r}.")
     if hinted and method != "auto":

@@ -1,7 +1,7 @@
 """The default method: chooses places and pictures together."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from limner.articles.auto.evidence import Evidence
 from limner.articles.auto.features import features
 from limner.articles.auto.pixel_evidence import pixel_evidence
 from limner.articles.auto.word_evidence import word_evidence
-from limner.articles.proposal import WEAK, Choice, Option, Proposal, Request
+from limner.articles.ranking import Offer, Option, Request
 from limner.library.collection import Collection
 from limner.parallel import in_threads
 
@@ -66,9 +66,9 @@ def score(request: Request, window: Article, kind: str, evidence: Evidence) -> S
     return Scores(window, evidence, places, worth, confidence)
 
 
-def propose(request: Request) -> Proposal:
+def rank(request: Request) -> "Pairs":
     article, collection = request.article, request.collection
-    n = max(SHORT_LIST, 3 * request.k // len(article.windows) + len(request.taken.entries))
+    n = max(SHORT_LIST, 3 * request.k // len(article.windows) + len(request.occupied))
 
     def scores_in(window: Article) -> list[Scores]:
         return [score(request, window, *each) for each in evidence_for(window, collection, n)]
@@ -77,46 +77,48 @@ def propose(request: Request) -> Proposal:
     appeal = np.zeros(len(article.paragraphs) + 1)
     for scores in scored:
         np.maximum.at(appeal, scores.places, scores.confidence.max(axis=1))
-    return Proposal(choose(request, scored), appeal[1:].tolist())
+    return Pairs(request, scored, appeal[1:].tolist())
 
 
-def choose(request: Request, scored: list[Scores]) -> list[Choice]:
-    """Take the best pair again and again. Each choice makes its surroundings worth less."""
-    stands = np.array(request.stands)
-    words = np.cumsum([0, *(len(each.text.split()) for each in request.article.paragraphs)])
-    room: Floats = np.ones(len(stands))
-    for place in request.taken.places:
-        room = _room_left(room, place, words)
+@dataclass(frozen=True)
+class Pairs:
+    request: Request
+    scored: list[Scores]
+    appeal: list[float]
 
-    def best_place(scores: Scores, column: int) -> tuple[float, int]:
-        usable = request.fill | (scores.confidence[:, column] >= WEAK)
-        worth = np.where(usable, scores.worth[:, column] * room[stands[scores.places]], -1)
-        return float(worth.max()), int(worth.argmax())
-
-    # Worth only ever falls, so a picture is looked at again only when it reaches the top.
-    queue = [
-        (-worth, number, column)
-        for number, scores in enumerate(scored)
-        for column, worth in enumerate(scores.worth.max(axis=0).tolist())
-    ]
-    heapq.heapify(queue)
-    choices: list[Choice] = []
-    while queue and len(choices) < request.k:
-        _, number, column = heapq.heappop(queue)
-        scores = scored[number]
-        worth, row = best_place(scores, column)
-        if worth < 0:
-            continue
-        if queue and worth < -queue[0][0]:
-            heapq.heappush(queue, (-worth, number, column))
-            continue
-        entry, place = scores.evidence.entries[column], int(stands[scores.places[row]])
-        wanted = Option(entry, float(scores.confidence[row, column]))
-        rivals = _rivals([each for each in scored if each.window is scores.window], row)
-        if choice := request.take(place, _sentence(scores, row, column), [wanted], rivals):
-            choices.append(choice)
+    def offers(self, accepted: Sequence[Offer], least: float) -> Iterator[Offer]:
+        """The best pair, again and again. Each choice makes its surroundings worth less."""
+        scored, homes = self.scored, np.array(self.request.figure_places)
+        words = np.cumsum(
+            [0, *(len(each.text.split()) for each in self.request.article.paragraphs)]
+        )
+        room: Floats = np.ones(len(homes))
+        for place in (*self.request.occupied, *(offer.paragraph for offer in accepted)):
             room = _room_left(room, place, words)
-    return choices
+        # Worth only ever falls, so a picture is looked at again only when it reaches the top.
+        queue = [
+            (-worth, number, column)
+            for number, scores in enumerate(scored)
+            for column, worth in enumerate(scores.worth.max(axis=0).tolist())
+        ]
+        heapq.heapify(queue)
+        while queue:
+            _, number, column = heapq.heappop(queue)
+            scores = scored[number]
+            usable = scores.confidence[:, column] >= least
+            worths = np.where(usable, scores.worth[:, column] * room[homes[scores.places]], -1)
+            worth, row = float(worths.max()), int(worths.argmax())
+            if worth < 0:
+                continue
+            if queue and worth < -queue[0][0]:
+                heapq.heappush(queue, (-worth, number, column))
+                continue
+            entry, place = scores.evidence.entries[column], int(homes[scores.places[row]])
+            wanted, before = Option(entry, float(scores.confidence[row, column])), len(accepted)
+            rivals = _rivals([each for each in scored if each.window is scores.window], row)
+            yield Offer(place, _sentence(scores, row, column), [wanted], rivals)
+            if len(accepted) > before:
+                room = _room_left(room, place, words)
 
 
 def _room_left(room: Floats, place: int, words: Ints) -> Floats:

@@ -18,7 +18,6 @@ KEY_WORDS = 24
 FEWEST_WORDS = 5  # A shorter paragraph shares the next one's query, since each query is slow.
 # Pictures that match this, such as pages of text, match everything.
 ANYTHING = "time people way year work part place number example system change important"
-_SCALE = 12  # Brings the model's narrow cosines to the range of the words' signals.
 
 
 def key_words(text: str, language: str) -> str:
@@ -62,9 +61,12 @@ def pixel_evidence(article: Article, collection: Collection, n: int) -> Evidence
     if not entries:
         return None
     pixels = pixel_matrix(entries)
-    cosines = queries @ pixels.T * _SCALE
+    model = collection.encoders.pictures.calibration
+    cosines = queries @ pixels.T * model.scale
     # Some queries are near every picture. The few unseen ones steady a small library's mean.
-    usual = (cosines.sum(axis=1, keepdims=True) + 10 * 0.06 * _SCALE) / (len(entries) + 10)
+    usual = (cosines.sum(axis=1, keepdims=True) + 10 * model.usual * model.scale) / (
+        len(entries) + 10
+    )
     unusual = cosines - usual
     pairs = {}
     for suffix, values in ("", cosines), (" above the usual", unusual):

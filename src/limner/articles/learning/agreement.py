@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from limner.articles.illustrating import propose
 from limner.articles.learning.examples import Example
+from limner.articles.methods import rank
 from limner.articles.model import Model
-from limner.articles.proposal import Choice, Request
+from limner.articles.ranking import Offer, Request
+from limner.articles.selection import select
 from limner.library.collection import Collection
 
 
@@ -32,13 +33,13 @@ class Agreement:
 
 def illustrate_again(
     example: Example, collection: Collection, method: str, model: Model, *, fill: bool = True
-) -> list[Choice]:
+) -> list[Offer]:
     """As if it had no pictures."""
-    request = Request(example.article, collection, model, len(example.placements), fill)
-    return propose(request, method).choices
+    request = Request(example.article, collection, model, len(example.placements))
+    return select(rank(request, method), request.k, fill).choices
 
 
-def agreement(example: Example, choices: Sequence[Choice]) -> Agreement:
+def agreement(example: Example, choices: Sequence[Offer]) -> Agreement:
     theirs = [(placed.picture.id, placed.place) for placed in example.placements]
     ours = {choice.picture.id: choice.paragraph for choice in choices}
     placed = {id for id, place in theirs if id in ours and abs(ours[id] - place) <= 1}

@@ -8,12 +8,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from limner.articles.illustrating import METHODS
 from limner.articles.learning.agreement import Agreement, agreement, illustrate_again
 from limner.articles.learning.examples import Corpus, read_corpus
-from limner.articles.learning.lessons import sentences_from
+from limner.articles.learning.training_data import sentences_from
+from limner.articles.methods import METHODS
 from limner.articles.model import Model
-from limner.articles.proposal import Choice
+from limner.articles.ranking import Offer
 from limner.blas import one_blas_thread
 from limner.errors import LimnerError
 from limner.files import PathLike, write_bytes
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Evaluation:
     corpus: Corpus
-    choices: dict[str, list[list[Choice]]]  # By method, then by article.
+    choices: dict[str, list[list[Offer]]]  # By method, then by article.
     by_article: dict[str, list[Agreement]]
     regression: Study | None  # None with too few articles to split.
 
@@ -47,7 +47,8 @@ class Evaluation:
         """A self-contained HTML report, with plots and examples side by side."""
         from limner.articles.learning.evaluation_report import report
 
-        write_bytes(Path(path), report(self).encode(errors="replace"), overwrite=overwrite)
+        page = report(self.corpus, self.choices, self.by_article, self.regression)
+        write_bytes(Path(path), page.encode(errors="replace"), overwrite=overwrite)
 
     def __str__(self) -> str:
         articles, pictures = len(self.corpus.examples), self.corpus.collection.size
@@ -88,7 +89,7 @@ def evaluate(
 def evaluate_on(corpus: Corpus, model: Model) -> Evaluation:
     from limner.articles.learning.regression_study import FEWEST_ARTICLES, study
 
-    choices: dict[str, list[list[Choice]]] = {method: [] for method in METHODS}
+    choices: dict[str, list[list[Offer]]] = {method: [] for method in METHODS}
     agreements: dict[str, list[Agreement]] = {method: [] for method in METHODS}
     sentences = []
     with progress("Illustrating", len(corpus.examples), "article") as advance:

@@ -10,7 +10,10 @@ import numpy as np
 from jinja2 import Environment
 from matplotlib.figure import Figure
 
-from limner.articles.learning.evaluation import Evaluation
+from limner.articles.learning.agreement import Agreement
+from limner.articles.learning.examples import Corpus
+from limner.articles.learning.regression_study import Study
+from limner.articles.ranking import Offer
 from limner.documents.reading import existing_picture_bytes
 from limner.errors import PictureError
 from limner.pictures.decoding import open_picture
@@ -23,25 +26,34 @@ EXAMPLES = 6
 _COLOURS = ("#1f6f78", "#d9a441", "#9a9a94")
 
 
-def report(evaluation: Evaluation) -> str:
+def report(
+    corpus: Corpus,
+    choices: dict[str, list[list[Offer]]],
+    by_article: dict[str, list[Agreement]],
+    study: Study | None,
+) -> str:
+    means = {method: Agreement.mean(each) for method, each in by_article.items()}
     source = (Path(__file__).parent / "evaluation.html").read_text(encoding="utf-8")
     return (
         Environment(autoescape=True)
         .from_string(source)
         .render(
-            evaluation=evaluation,
+            corpus=corpus,
+            agreement=means,
             count=count,
-            study=evaluation.regression,
-            plots=list(_plots(evaluation)),
-            examples=list(_examples(evaluation)),
+            study=study,
+            plots=list(_plots(means, by_article, study)),
+            examples=list(_examples(corpus, choices, by_article["auto"])),
         )
     )
 
 
-def _plots(evaluation: Evaluation) -> Iterator[tuple[str, str]]:
+def _plots(
+    means: dict[str, Agreement], by_article: dict[str, list[Agreement]], study: Study | None
+) -> Iterator[tuple[str, str]]:
     measures = ("picture", "placed", "spot")
     figure, axes = _figure()
-    for n, (method, each) in enumerate(evaluation.agreement.items()):
+    for n, (method, each) in enumerate(means.items()):
         heights = [getattr(each, measure) for measure in measures]
         axes.bar(np.arange(3) + (n - 1) * 0.27, heights, 0.25, label=method, color=_COLOURS[n])
     axes.set(xticks=range(3), xticklabels=measures, ylim=(0, 1.15))
@@ -49,14 +61,14 @@ def _plots(evaluation: Evaluation) -> Iterator[tuple[str, str]]:
     yield "Agreement with the editor", _svg(figure)
 
     figure, axes = _figure()
-    placed = [[each.placed for each in articles] for articles in evaluation.by_article.values()]
+    placed = [[each.placed for each in articles] for articles in by_article.values()]
     axes.hist(placed, np.linspace(0, 1, 6), color=_COLOURS)
     axes.set(xlabel="placed", ylabel="articles")
     yield "How it varies between articles", _svg(figure)
 
-    if evaluation.regression:
+    if study:
         figure, axes = _figure()
-        found = evaluation.regression.coefficients
+        found = study.coefficients
         colours = [_COLOURS[0 if each.p < 0.05 else 2] for each in found.values()]
         axes.barh(list(found), [each.value for each in found.values()], color=colours)
         yield "The paper's coefficients; grey where p is 0.05 or more", _svg(figure)
@@ -75,13 +87,15 @@ def _svg(figure: Figure) -> str:
     return data_uri("image/svg+xml", file.getvalue())
 
 
-def _examples(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
+def _examples(
+    corpus: Corpus, choices: dict[str, list[list[Offer]]], by_auto: list[Agreement]
+) -> Iterator[dict[str, Any]]:
     """From the article that `auto` got most right to the one that it got least right."""
-    order = np.argsort([-each.placed for each in evaluation.by_article["auto"]], kind="stable")
+    order = np.argsort([-each.placed for each in by_auto], kind="stable")
     for n in order[np.unique(np.linspace(0, len(order) - 1, EXAMPLES).astype(int))]:
-        example = evaluation.corpus.examples[n]
+        example = corpus.examples[n]
         columns = {"editor": [(placed.place, placed.picture) for placed in example.placements]}
-        for method, articles in evaluation.choices.items():
+        for method, articles in choices.items():
             columns[method] = [(c.paragraph, c.picture) for c in articles[n]]
         theirs = {placed.picture.id for placed in example.placements}
         paragraphs = ["(The top)", *(shorten(p.text, 160) for p in example.document.paragraphs)]
@@ -90,11 +104,7 @@ def _examples(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
                 place,
                 paragraphs[place],
                 [
-                    [
-                        _card(evaluation, each, each.id in theirs)
-                        for at, each in column
-                        if at == place
-                    ]
+                    [_card(corpus, each, each.id in theirs) for at, each in column if at == place]
                     for column in columns.values()
                 ],
             )
@@ -104,8 +114,8 @@ def _examples(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
         yield {"title": title, "columns": list(columns), "rows": rows}
 
 
-def _card(evaluation: Evaluation, picture: Picture, agreed: bool) -> dict[str, Any]:
-    origin = evaluation.corpus.origins.get(picture.id)
+def _card(corpus: Corpus, picture: Picture, agreed: bool) -> dict[str, Any]:
+    origin = corpus.origins.get(picture.id)
     source = existing_picture_bytes(*origin) if origin else picture.path
     thumbnail = ""
     if source:

@@ -1,7 +1,8 @@
 """What editors did: illustrated documents as (document, placements) records."""
 
+import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +13,14 @@ from limner.arrays import Floats
 from limner.articles.article import FIGURE_LABEL, Article
 from limner.documents.model import Document, ExistingPicture
 from limner.documents.reading import read_document
+from limner.encoders.shipped import shipped_encoders
 from limner.errors import DocumentError, LimnerError
 from limner.files import PathLike
 from limner.language.rarity import rarity
 from limner.language.terms import analyser
-from limner.library.catalog import Catalog, Row, picture_id
-from limner.library.collection import Collection, Shelf
-from limner.library.indexing import Indexer
-from limner.library.segments import Segment, settle_language
-from limner.parallel import in_threads
+from limner.library.collection import Collection
+from limner.library.entry import digest
+from limner.library.in_memory import collection_of
 from limner.pictures.record import Picture
 from limner.progress import count, log
 
@@ -72,10 +72,8 @@ class Corpus:
 
 def read_corpus(paths: Iterable[PathLike], text_model: str = "english") -> Corpus:
     """The documents' own pictures, known by their captions and alt text, are the library."""
-    catalog = Catalog(None)
-    catalog.set("text_model", text_model)
-    source = catalog.source("documents", "")
-    examples, rows, origins, wordless, unillustrated = [], {}, {}, 0, 0
+    encoders = shipped_encoders(text_model)
+    examples, pictures, origins, wordless, unillustrated = [], {}, {}, 0, 0
     for document in _documents(paths):
         placements = []
         unillustrated += not document.pictures
@@ -84,11 +82,9 @@ def read_corpus(paths: Iterable[PathLike], text_model: str = "english") -> Corpu
             if not (caption or existing.alt):
                 wordless += 1
                 continue
-            key = f"{caption}\n{existing.alt}"
-            id = f"{picture_id(source.id, key):016x}"
+            id = f"{digest(caption, existing.alt):016x}"
             picture = Picture(id, caption=caption, alt=_without_label(existing.alt))
-            rows[key] = Row(source.id, key, "", picture, b"")
-            origins[id] = document, existing
+            pictures[id], origins[id] = picture, (document, existing)
             place = existing.paragraph
             placements.append(Placed(place, place, picture, _citation(existing, document)))
         if placements:
@@ -102,13 +98,13 @@ def read_corpus(paths: Iterable[PathLike], text_model: str = "english") -> Corpu
     before = _stand_before(examples)
     if before:
         examples = [_belonging_to_next(example) for example in examples]
-    return Corpus(examples, in_memory(catalog, list(rows.values())), before, origins)
+    return Corpus(examples, collection_of(pictures.values(), encoders), before, origins)
 
 
 def _documents(paths: Iterable[PathLike]) -> Iterable[Document]:
     from limner.documents.formats import SUFFIXES
 
-    for path in map(Path, paths):
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         if not path.is_dir():
             yield read_document(path)
             continue
@@ -116,14 +112,7 @@ def _documents(paths: Iterable[PathLike]) -> Iterable[Document]:
             try:
                 yield read_document(inner)
             except DocumentError as problem:
-                log.warning("Skipped: %s", problem)
-
-
-def in_memory(catalog: Catalog, rows: Sequence[Row]) -> Collection:
-    Indexer(catalog, in_threads).add_rows(rows)
-    settle_language(catalog)
-    shelf = Shelf(catalog, Segment.build(catalog))
-    return Collection((shelf,), catalog.setting("language"), catalog.text_model)
+                log.warning(problem.notice.after("skipped", "Skipped:"))
 
 
 def _without_label(caption: str) -> str:

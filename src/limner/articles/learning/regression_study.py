@@ -11,8 +11,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.svm import SVR, LinearSVR
 
 from limner.arrays import Floats
-from limner.articles.learning.lessons import Sentences
 from limner.articles.learning.training import folds
+from limner.articles.learning.training_data import Sentences
 from limner.articles.paper.method import FEATURES
 
 FEWEST_ARTICLES = 7  # Five folds, and two to test on.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from limner.articles.learning import lessons
+from limner.articles.learning import training_data
 from limner.articles.learning.agreement import Agreement, agreement, illustrate_again
 from limner.articles.learning.examples import Corpus, read_corpus
 from limner.articles.model import Model, shipped
@@ -58,18 +58,20 @@ def train_on(corpus: Corpus, method: str) -> Training:
     with progress("Reading", len(examples), "article") as advance:
         for example in examples:
             if method == "auto":
-                taught.append(list(lessons.lessons_from(example, collection)))
+                taught.append(list(training_data.short_lists_of(example, collection)))
             else:
-                sentences.append(lessons.sentences_from(example, collection))
+                sentences.append(training_data.sentences_from(example, collection))
             advance(1)
 
     def fit(numbers: Sequence[int]) -> Model:
         if method == "paper":
-            regression = lessons.fit_regression([sentences[n] for n in numbers], shipped().paper)
+            regression = training_data.fit_regression(
+                [sentences[n] for n in numbers], shipped().paper
+            )
             return Model(regression=regression, before=corpus.before, trained_on=about)
         ranker, some = shipped().ranker("words"), [each for n in numbers for each in taught[n]]
-        if any(lesson.used.any() for lesson in some):
-            ranker = lessons.fit_ranker(some, ranker)
+        if any(short_list.used.any() for short_list in some):
+            ranker = training_data.fit_ranker(some, ranker)
         return Model(rankers={"words": ranker}, before=corpus.before, trained_on=about)
 
     ours: list[Agreement] = []

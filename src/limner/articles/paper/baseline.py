@@ -11,7 +11,7 @@ from limner.articles.article import Article
 from limner.articles.paper.method import confidence
 from limner.articles.paper.pagerank import pagerank
 from limner.articles.paper.tfidf import count_matrix, idf, tfidf, unit_rows
-from limner.articles.proposal import Choice, Option, Proposal, Request
+from limner.articles.ranking import Listed, Offer, Option, Request
 from limner.language.terms import stop_words, words
 from limner.library.collection import Collection
 from limner.library.entry import Entry
@@ -63,20 +63,17 @@ def _options(sentence: str, entries: list[Entry], request: Request) -> list[Opti
     return list(map(Option, entries, chances))
 
 
-def propose(request: Request) -> Proposal:
+def rank(request: Request) -> Listed:
     article = request.article
-    choices: list[Choice] = []
-    appeal = [0.0] * len(article.paragraphs)
-    for term, sentence in islice(key_terms(article), 50 + 20 * request.k):
-        if len(choices) == request.k:
-            break
-        place = int(article.places[sentence])
-        if place in request.occupied or not (
-            found := pictures_containing(term, request.collection)
-        ):
-            continue
-        options = _options(article.sentences[sentence], found, request)
-        if choice := request.take(place, article.quotes[sentence], options):
-            choices.append(choice)
-            appeal[place - 1] = float(choice.options[0].confidence)
-    return Proposal(choices, appeal)
+    terms = list(islice(key_terms(article), 50 + 20 * request.k))
+    offers = (
+        Offer(place, article.quotes[n], _options(article.sentences[n], found, request))
+        for term, n in terms
+        if (place := int(article.places[n])) not in request.occupied
+        and (found := pictures_containing(term, request.collection))
+    )
+    appeal = np.zeros(len(article.paragraphs))
+    for order, (_, sentence) in enumerate(terms):
+        index = article.places[sentence] - 1
+        appeal[index] = max(appeal[index], 1 - order / len(terms))
+    return Listed(offers, appeal.tolist())

@@ -13,7 +13,7 @@ from limner.articles.article import Article
 from limner.articles.model import Regression
 from limner.articles.paper.pagerank import pagerank
 from limner.articles.paper.tfidf import Space, Sparse, count_matrix, idf, tfidf, unit_rows
-from limner.articles.proposal import Choice, Option, Proposal, Request
+from limner.articles.ranking import Listed, Offer, Option, Request
 from limner.language.readability import fog_index, sentence_length, sentiment
 
 FEATURES = ("lsa", "textrank", "fog", "tfidf", "picturability", "sentiment", "length")
@@ -105,17 +105,13 @@ def pictures_for(sentence: int, space: Space, regression: Regression) -> list[Op
     return [Option(space.entries[n], c) for n, c in zip(row.indices[best], chances, strict=True)]
 
 
-def propose(request: Request) -> Proposal:
+def rank(request: Request) -> Listed:
     article, regression = request.article, request.model.paper
     space = Space.of(article, request.collection)
     scores = rescale(picturizing_score(sentence_features(article, space), regression))
-    choices: list[Choice] = []
-    for sentence in mmr(scores, space.weights, request.mmr_lambda):
-        if len(choices) == request.k:
-            break
-        place, options = int(article.places[sentence]), pictures_for(sentence, space, regression)
-        if place in request.occupied:
-            continue
-        if choice := request.take(request.stands[place], article.quotes[sentence], options):
-            choices.append(choice)
-    return Proposal(choices, article.best(scores).tolist())
+    offers = (
+        Offer(request.figure_places[place], article.quotes[n], pictures_for(n, space, regression))
+        for n in mmr(scores, space.weights, request.mmr_lambda)
+        if (place := int(article.places[n])) not in request.occupied
+    )
+    return Listed(offers, article.best(scores).tolist())

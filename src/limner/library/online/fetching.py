@@ -1,55 +1,86 @@
-"""The files of online pictures, fetched when they are needed. Any thread may call these."""
+"""The files of online pictures, fetched when they are needed."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from limner.encoders.protocols import PictureEncoder
+from limner.encoders.shipped import shipped_encoders
 from limner.errors import PictureError
+from limner.library.looking import can_look, vector_of
 from limner.library.online import suitability
-from limner.pictures.decoding import content_of, open_picture
+from limner.notices import Notice
+from limner.pictures.decoding import content_of, is_unchanged, open_picture
 from limner.pictures.record import Picture
 from limner.pictures.signature import SIDE, signature_of
+from limner.sources.online.deadline import Deadline
 
 
-def fetched(picture: Picture, *, unfiltered: bool = False) -> Picture:
-    """The picture with its `path` set. One that has its file comes back as it is.
-
-    Raises PictureError if it cannot be had, or if the picture model finds it unsuitable.
-    """
-    if not picture.service or (picture.path and picture.path.is_file()):
-        return picture
-    from limner.sources.online.downloads import download
-
-    try:
-        path, data = download(picture.url, picture.service)
-        _check(path, unfiltered)
-    except PictureError as problem:
-        raise _unusable(picture, problem) from None
-    return replace(picture, path=path, content=content_of(data))
+class Unsuitable(PictureError):
+    """The picture model finds that it may not suit a classroom."""
 
 
-def thumbnail(picture: Picture, *, unfiltered: bool = False) -> Path:
-    """A small copy of an online picture, checked like the picture itself."""
-    from limner.sources.online.downloads import LARGEST_THUMBNAIL, download
+@dataclass(frozen=True)
+class Fetcher:
+    """For one job, on any thread. Raises PictureError if a picture cannot be had, or must not."""
 
-    try:
-        try:
-            path, _ = download(picture.thumbnail_url, picture.service, LARGEST_THUMBNAIL)
-        except PictureError:  # Openverse's thumbnails come from a proxy that often fails.
-            path, _ = download(picture.url, picture.service)
-        _check(path, unfiltered)
-    except PictureError as problem:
-        raise _unusable(picture, problem) from None
-    return path
+    encoder: PictureEncoder = field(default_factory=lambda: shipped_encoders().pictures)
+    deadline: Deadline = field(default_factory=Deadline)
+
+    def fetched(self, picture: Picture) -> Picture:
+        """The picture with its `path` set. One that has its file comes back as it is."""
+        if not picture.service or _has_its_file(picture):
+            return picture
+        from limner.sources.online.downloads import download
+
+        with _naming(picture):
+            path, data = download(picture.url, picture.service, deadline=self.deadline)
+            self._screen(picture, path)
+        return replace(picture, path=path, content=content_of(data))
+
+    def thumbnail(self, picture: Picture) -> Path:
+        """A small copy of an online picture, screened like the picture itself."""
+        from limner.sources.online.downloads import LARGEST_THUMBNAIL, download
+
+        service, deadline = picture.service, self.deadline
+        with _naming(picture):
+            try:
+                path, _ = download(
+                    picture.thumbnail_url, service, LARGEST_THUMBNAIL, deadline=deadline
+                )
+            except PictureError:  # Openverse's thumbnails come from a proxy that often fails.
+                path, _ = download(picture.url, service, deadline=deadline)
+            self._screen(picture, path)
+        return path
+
+    def _screen(self, picture: Picture, path: Path) -> None:
+        if not picture.unfiltered and can_look(self.encoder):
+            vector = vector_of(path, signature_at(path), self.encoder)
+            if suitability.is_unsafe(vector, self.encoder):
+                raise Unsuitable("it may not suit a classroom")
 
 
-def look_at(path: Path) -> bytes:
+def fetched(picture: Picture) -> Picture:
+    return Fetcher().fetched(picture) if picture.service else picture
+
+
+def signature_at(path: Path) -> bytes:
     return signature_of(open_picture(path, SIDE))
 
 
-def _check(path: Path, unfiltered: bool) -> None:
-    if not unfiltered and suitability.can_look() and suitability.looks_unsafe(path):
-        raise PictureError("it may not suit a classroom")
+def _has_its_file(picture: Picture) -> bool:
+    try:
+        return picture.path is not None and is_unchanged(picture)
+    except PictureError:
+        return False
 
 
-def _unusable(picture: Picture, problem: PictureError) -> PictureError:
-    return PictureError(f"Cannot use {picture.page_url or picture.url}: {problem}.")
+@contextmanager
+def _naming(picture: Picture) -> Iterator[None]:
+    try:
+        yield
+    except PictureError as problem:
+        fact = f"Cannot use {picture.page_url or picture.url}: {problem.notice.fact}."
+        kind = Unsuitable if isinstance(problem, Unsuitable) else PictureError
+        raise kind(Notice("unusable-picture", fact, problem.notice.remedy)) from None

@@ -23,7 +23,7 @@ REGRESSION_PULL = 50.0  # In sentences, roughly.
 
 
 @dataclass(frozen=True)
-class Lesson:
+class ShortList:
     """One article's short list, and what its editor made of it."""
 
     kind: str
@@ -35,7 +35,7 @@ class Lesson:
     stood: Floats  # Used pictures x places: 1 where the editor put it.
 
 
-def lessons_from(example: Example, collection: Collection) -> Iterator[Lesson]:
+def short_lists_of(example: Example, collection: Collection) -> Iterator[ShortList]:
     places = {placed.picture.id: placed.paragraph for placed in example.placements}
     for window in example.article.windows:
         numbers = [0 if window.paragraphs[0].number == 1 else -1]
@@ -47,32 +47,36 @@ def lessons_from(example: Example, collection: Collection) -> Iterator[Lesson]:
             used = stood.any(axis=1)
             place = inputs.place._replace(values=inputs.place.values[used])
             like_used = np.asarray(evidence.likeness[used].max(axis=0, initial=0))
-            yield Lesson(
+            yield ShortList(
                 kind, inputs.fit, inputs.choice, used.astype(float), like_used, place, stood[used]
             )
 
 
-def fit_ranker(lessons: Sequence[Lesson], prior: Ranker | None = None) -> Ranker:
+def fit_ranker(short_lists: Sequence[ShortList], prior: Ranker | None = None) -> Ranker:
     """With a prior, its `fit` is kept: confidence needs libraries of many sizes to learn from."""
-    used = fitting.yes_or_no(np.concatenate([lesson.used for lesson in lessons]))
-    rows = [row for lesson in lessons for row in lesson.stood]
+    used = fitting.yes_or_no(np.concatenate([short_list.used for short_list in short_lists]))
+    rows = [row for short_list in short_lists for row in short_list.stood]
     stood = fitting.one_of(np.concatenate(rows), np.array([len(row) for row in rows]))
-    choice = _stacked([lesson.choice for lesson in lessons])
-    place = _stacked([lesson.place for lesson in lessons])
+    choice = _stacked([short_list.choice for short_list in short_lists])
+    place = _stacked([short_list.place for short_list in short_lists])
     if prior:
         return Ranker(
             prior.fit,
             fitting.fitted(prior.choice, choice, used, PULL_TO_PRIOR),
             fitting.fitted(prior.place, place, stood, PULL_TO_PRIOR),
         )
-    return Ranker(fit_confidence(lessons), _from_nothing(choice, used), _from_nothing(place, stood))
+    return Ranker(
+        fit_confidence(short_lists), _from_nothing(choice, used), _from_nothing(place, stood)
+    )
 
 
-def fit_confidence(lessons: Sequence[Lesson]) -> Network:
+def fit_confidence(short_lists: Sequence[ShortList]) -> Network:
     """A picture much like one that the editor used may well fit too, so it is no example."""
-    table = _stacked([lesson.fit for lesson in lessons])
-    used = np.concatenate([lesson.used for lesson in lessons])
-    unlike = np.concatenate([lesson.like_used < ALIKE[lesson.kind] for lesson in lessons])
+    table = _stacked([short_list.fit for short_list in short_lists])
+    used = np.concatenate([short_list.used for short_list in short_lists])
+    unlike = np.concatenate(
+        [short_list.like_used < ALIKE[short_list.kind] for short_list in short_lists]
+    )
     known = unlike | (used > 0)
     return _from_nothing(table._replace(values=table.values[known]), fitting.yes_or_no(used[known]))
 
