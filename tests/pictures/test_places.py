@@ -52,9 +52,16 @@ def test_position_and_camera_are_read_and_never_exported(name, tmp_path):
     assert not any(word in copy for word in (b"Lima", b"GPS", b"Canon"))
 
 
-@pytest.mark.parametrize("pair", [("0", "0"), ("91", "5"), ("nan", "5"), ("", "5")])
+@pytest.mark.parametrize(
+    "pair", [("0", "0"), ("91", "5"), ("nan", "5"), ("", "5"), ("#DIV/0!", "5")]
+)
 def test_no_position(pair):
     assert parse_position(*pair) is None
+
+
+@pytest.mark.parametrize("text", ["−12.05", "-1.205E+01", "(12.05)", "S 12°3′", "-１２.05"])
+def test_spellings_of_a_latitude(text):
+    assert parse_position(text, "-77.04") == LIMA
 
 
 def test_the_words_of_a_position():
@@ -85,6 +92,8 @@ def test_the_places_of_a_text(text, places):
 def test_namesakes_and_what_a_place_covers():
     assert [place.region for place in places_in("Paris, Texas")] == ["Texas", "Texas"]
     assert places_in("Paris is larger than any town in Texas.")[0].country == "France"
+    assert [place.kind for place in places_in("China, Japan")] == ["country", "country"]
+    assert [place.kind for place in places_in("Atlanta, Georgia")] == ["town", "region"]
     places = places_in("We were in Florence, Tuscany, Italy.")
     assert [place.kind for place in places] == ["town", "region", "country"]
     assert all(place.covers(FLORENCE) and not place.covers(LIMA) for place in places)

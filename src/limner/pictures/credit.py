@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from limner import services
 from limner.pictures.licences import licence_in
 from limner.pictures.record import Picture
 from limner.pictures.wording import shorten, title_for
 
-SERVICES = {"openverse": "Openverse", "commons": "Wikimedia Commons", "flickr": "Flickr"}
+SERVICES = {name: service.label for name, service in services.SERVICES.items()}
 
-_SERVICE_NAMES = {"commons": "Wikimedia Commons"}  # Any other is its key with a capital.
 _TERMS_LENGTH = 200  # Some agencies embed pages of terms.
 _LABEL = re.compile(r"^(?:(?:photo|image|picture) )?(?:credits?|attribution)\s*:\s*", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\x00-\x1f]+", re.IGNORECASE)
@@ -59,8 +59,8 @@ def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
             add(", ", shorten(licence.name, _TERMS_LENGTH), licence.url)
         elif url := web_link(licence.url):
             spans = _with_link(spans, licence.name, url)
-    if service := picture.service:
-        add(", ", f"via {_SERVICE_NAMES.get(service, service.capitalize())}")
+    if picture.service in SERVICES:
+        add(", ", f"via {SERVICES[picture.service]}")
     if cropped:
         add(", ", "cropped")
     return spans

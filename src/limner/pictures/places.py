@@ -90,10 +90,7 @@ def places_in(text: str) -> list[Place]:
     found: dict[range, Sequence[int]] = {}  # The rows that each name may still mean.
     for mention, following in zip_longest(mentions, mentions[1:]):
         if following and text[mention.end : following.start] == ", ":  # As in "Reading, England".
-            areas = _areas_among(following.rows)
-            if within := [row for row in mention.rows if areas.intersection(table.area(row))]:
-                found[mention.rows] = within
-                found[following.rows] = [r for r in following.rows if table.kinds[r] != TOWN]
+            found |= _one_within_other(mention.rows, following.rows)
         if mention.rows not in found and _is_place(mention, text):
             found[mention.rows] = mention.rows
     named = _areas_among(chain(*found.values()))
@@ -103,6 +100,16 @@ def places_in(text: str) -> list[Place]:
         return _weight(row) * _AREA_NAMED ** len(others)
 
     return [_place(max(rows, key=likelihood)) for rows in found.values()]
+
+
+def _one_within_other(inner: range, outer: range) -> dict[range, Sequence[int]]:
+    """What the two names mean if the first lies in the second. "China, Japan" is only a list."""
+    table, areas = gazetteer(), _areas_among(outer)
+    kind = table.kinds[max(inner, key=_weight)]
+    within = [r for r in inner if table.kinds[r] >= kind and areas.intersection(table.area(r))]
+    countries = {table.area(row)[1] for row in within}
+    around = [r for r in outer if table.kinds[r] != TOWN and table.area(r)[1] in countries]
+    return {inner: within, outer: around} if around else {}
 
 
 def _areas_among(rows: Iterable[int]) -> set[str]:

@@ -1,11 +1,12 @@
 """Latitude and longitude, as cameras, photo managers and people write them."""
 
 import re
+import unicodedata
 
 Position = tuple[float, float]  # Latitude and longitude, in degrees.
 
-_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-\d+)?(?:/[1-9]\d{0,9})?", re.ASCII)
-_NEGATIVE = re.compile(r"^[-−]|(?<![a-z])(s|w|south|west)(?![a-z])", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e[-+]?\d\d?)?(?:/[1-9]\d{0,9})?", re.ASCII)
+_NEGATIVE = re.compile(r"^[-−–]|-$|^\(.*\)$|(?<![a-z])(s|w|south|west)(?![a-z])")
 
 
 def parse_position(latitude: str, longitude: str) -> Position | None:
@@ -18,11 +19,11 @@ def parse_position(latitude: str, longitude: str) -> Position | None:
 
 def _degrees(text: str) -> float | None:
     """From 59.91, 59,91 or 59° 54' 36" N."""
-    text = text[:100].strip()
+    text = unicodedata.normalize("NFKC", text[:100]).strip().lower()
     if text.count(",") == 1 and "." not in text:
         text = text.replace(",", ".")
     fractions = [number.partition("/") for number in _NUMBER.findall(text)]
-    if not 1 <= len(fractions) <= 3:
+    if not 1 <= len(fractions) <= 3 or text.startswith("#"):  # A spreadsheet's #DIV/0!
         return None
     total = sum(float(top) / int(under or 1) / 60**n for n, (top, _, under) in enumerate(fractions))
     return float(-total if _NEGATIVE.search(text) else total)

@@ -100,7 +100,7 @@ def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
             lists.setdefault("tags" if field == "trees" else field, []).extend(lines)
         elif field in _UNWANTED and _YES.fullmatch(cell):
             fields["unwanted"] = _UNWANTED[field]
-        elif field == "rating" and re.fullmatch(r"-1([.,]0*)?", cell):
+        elif field == "rating" and re.fullmatch(r"[-−–]1([.,]0*)?|\(1\)|1-", cell):
             fields["unwanted"] = marks.REJECTED
         else:
             fields.setdefault(field, cell)
