@@ -3,12 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from limner import services
 from limner.pictures.licences import licence_in
 from limner.pictures.record import Picture
 from limner.pictures.wording import shorten, title_for
-
-SERVICES = {name: service.label for name, service in services.SERVICES.items()}
+from limner.services import SERVICES
 
 _TERMS_LENGTH = 200  # Some agencies embed pages of terms.
 _LABEL = re.compile(r"^(?:(?:photo|image|picture) )?(?:credits?|attribution)\s*:\s*", re.IGNORECASE)
@@ -60,7 +58,7 @@ def credit(picture: Picture, *, cropped: bool = False) -> list[Span]:
         elif url := web_link(licence.url):
             spans = _with_link(spans, licence.name, url)
     if picture.service in SERVICES:
-        add(", ", f"via {SERVICES[picture.service]}")
+        add(", ", f"via {SERVICES[picture.service].label}")
     if cropped:
         add(", ", "cropped")
     return spans
