@@ -49,7 +49,7 @@ def saved():
     return save
 
 
-@pytest.fixture(scope="session", params=["a.md", "a.mdx", "a.html", "a.txt", "a.docx"])
+@pytest.fixture(scope="session", params=["a.md", "a.mdx", "a.qmd", "a.html", "a.txt", "a.docx"])
 def document(request, saved):
     """The same small article in each format."""
     one, two, three = "The café opens early.", "Trawlers come in at dawn.", "A trawler leaves."

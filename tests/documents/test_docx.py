@@ -1,5 +1,6 @@
 import dataclasses
 import io
+import re
 import zipfile
 
 import docx
@@ -87,3 +88,15 @@ def test_hidden_text_stays_hidden(saved):
     document = parse_document(saved(package), "a.docx")
     assert document.paragraphs[0].text == "Shown."
     assert b"Private" not in render(document, [], "a.html").data
+
+
+def test_a_figure_does_not_take_the_id_of_a_drawing_in_another_part(saved, picture, everywhere):
+    package = docx.Document()
+    package.add_paragraph("Some prose.")
+    for number, part in enumerate([package.sections[0].header, package.sections[0].footer], 1):
+        logo = part.paragraphs[0].add_run().add_picture(str(picture.path))
+        logo._inline.docPr.set("id", str(number))
+    document = parse_document(saved(package), "a.docx")
+    archive = zipfile.ZipFile(io.BytesIO(render(document, everywhere(document), "a.docx").data))
+    ids = re.findall(rb'docPr id="(\d+)"', b"".join(map(archive.read, archive.namelist())))
+    assert len(set(ids)) == len(ids) == 4

@@ -1,3 +1,7 @@
+import re
+import shutil
+import subprocess
+
 import pytest
 
 from limner.documents.model import Figure
@@ -145,3 +149,107 @@ def test_a_tag_around_the_whole_article_hides_nothing():
 
 def test_a_hard_space_after_a_heading_mark():
     assert around("##\xa0Later").paragraphs[1].heading == "Later"
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        '!!! note "Tides"\n\n    One.\n\n    Two.',
+        "Text.\n???+ tip\n\n    One.\n\n    <!-- An indented comment. -->",
+        '=== "A"\n\n    One.\n\n=== "B"\n\n    Two.',
+        "Term\n\n:   One.\n\n    Two.\n\nOther term\n\n:   Three.",
+        "/// note | Tides\nOne.\n\nTwo.\n///",
+        "Text {{< note >}} one.\n\nTwo.\n\nThree {{< /note >}} more.",
+        "Text {% if a %} one.\n\nTwo.\n\n{% endif %}",
+        "Text <Note>one.\n\n# Two\n\nThree.</Note>",
+        "Text $$ x\n\ny $$ more.",
+        "Text %% one\n\ntwo %% more.",
+        "Text <!-- one\n\ntwo --> more.",
+        "Text {{< note body=`one\n\ntwo` >}} more.",
+        "\\begin{quote}\nOne.\n\nTwo.\n\\end{quote}",
+        "<div markdown>\n\nOne.\n\n<div>\n\nTwo.\n\n</div>\n\nThree.\n\n</div>",
+        "{% raw %}\n\nOne.\n\nTwo.\n\n{% endraw %}",
+        "::: a\n\n" + "One of many.\n\n" * 40 + ":::",
+        "> One.\n\n> Two.",
+        "- One\n\n1. Two",
+        "Text\n- that goes on",
+        "> Quoted.\n{: .warning}",
+        "Like so:\n\n| a |\n|---|\n| b |\n\n: A table's caption",
+        "Like so:\n\n```\nx  # (1)!\n```\n\n1. An annotation.",
+    ],
+)
+def test_a_figure_never_stands_inside(whole, everywhere):
+    document = around(whole)
+    written = render(document, everywhere(document), "a.md").data.decode()
+    assert whole in written
+    assert written.index("limner-") < written.index(FIRST) < written.index(whole)
+    assert written.count("limner-", written.index(LAST)) == 1
+
+
+def test_tags_in_code_enclose_nothing(picture):
+    source = "Write `<div>` or `%%`.\n\nTwo.\n\n    <!-- code\n\nThen `</div>`, `%%` --> end."
+    assert len(read(source).paragraphs) == 3
+    assert above_figure(source, 1, picture) == "Write `<div>` or `%%`."
+
+
+def test_the_lead_picture_stays_near_a_title_in_a_wrapper(picture):
+    top = "<div align=center>\n\n# Tides\n\n</div>"
+    assert above_figure(f"{top}\n\n{FIRST}", 0, picture) == top
+    assert above_figure(f"<Layout>\n\n# Tides\n\n{FIRST * 9}\n\n</Layout>", 0, picture) == ""
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
+@pytest.mark.parametrize("name", ["a.qmd", "a.Rmd"])
+def test_pandoc_prints_a_caption_once_and_as_text(name, picture):
+    caption = "Gulls by @ann, [@bo] and `r 1` at $5^2$"
+    written = render(read(FIRST, name), [Figure(1, picture, caption, 'A "gull"')], name).data
+    page = subprocess.run(["pandoc", "--wrap=none"], input=written, capture_output=True).stdout
+    assert re.sub("<[^>]*>", "", page.decode()).count(caption) == 1
+    assert b'alt="A &quot;gull&quot;"' in page
+    assert b"citation" not in page and b"`" not in written
+
+
+@pytest.mark.parametrize(
+    ("name", "top", "date", "tags"),
+    [
+        (
+            "a.md",
+            "---\ndate: 2026-05-01T23:00:00-07:00\ntags: [sea, 'tide pool']\n---",
+            "2026-05-01",
+            ("sea", "tide pool"),
+        ),
+        (
+            "a.md",
+            "---\ndate:\n  created: 2026-05-01\ntags:\n- sea\n- gulls\nx: y\n---",
+            "2026-05-01",
+            ("sea", "gulls"),
+        ),
+        (
+            "a.md",
+            '+++\ndate = 2026-05-01\ntags = [\n  "sea",\n  "a, b"\n]\n+++',
+            "2026-05-01",
+            ("sea", "a, b"),
+        ),
+        ("a.md", '{\n  "tags": ["sea"],\n  "date": "May 1, 2026"\n}', "2026-05-01", ("sea",)),
+        (
+            "a.md",
+            "Title: Tides\nDate: 1 May 2026\nTags: sea, gulls",
+            "2026-05-01",
+            ("sea", "gulls"),
+        ),
+        ("2026-05-01-a.md", "---\ndate: 01/02/2026\n---", "2026-05-01", ()),
+        ("2026-05-01-a/index.md", "", "2026-05-01", ()),
+        ("2026-05-01-a/b.md", "---\nlastmod: 2026-06-01\n---", "", ()),
+        (
+            "a.html",
+            '<meta property="article:published_time" content="2026-05-01">',
+            "2026-05-01",
+            (),
+        ),
+        ("a.html", "<time datetime=2026-05-01></time><time datetime=2020-01-01></time>", "", ()),
+    ],
+)
+def test_date_and_tags(name, top, date, tags):
+    document = read(f"{top}\n\n{FIRST}", name)
+    assert (document.date, document.tags, texts(document)) == (date, tags, [FIRST])
+    assert document.date_is_stated == bool(date)

@@ -1,11 +1,20 @@
 """What writing does to the figures, tables and picture files that a document already has."""
 
+import io
+import os
+from zipfile import ZipFile
+
 import docx
 import pytest
+from PIL import Image
 
+from limner.documents.bundle import bundle
 from limner.documents.model import Figure
 from limner.documents.reading import parse_document, read_document
 from limner.documents.writing import render, write_document
+from limner.errors import OutputError
+from limner.files import replacing
+from limner.pictures.export import export
 
 TABLE = "| a | b |\n|---|---|\n| 1 | 2 |"
 
@@ -46,35 +55,93 @@ def post(tmp_path, picture):
     return path
 
 
-def test_earlier_figures_follow_the_document_to_another_folder(post, picture, tmp_path, caplog):
-    write_document(read_document(post), [Figure(0, picture)], post, overwrite=True)
-    assert not caplog.text
-    write_document(read_document(post), [], out := tmp_path / "out/a.md")
+def test_earlier_figures_follow_the_document_to_another_folder(post, picture, tmp_path):
+    assert not write_document(read_document(post), [Figure(0, picture)], post, overwrite=True)
+    notices = write_document(read_document(post), [], out := tmp_path / "out/a.md")
     assert out.read_bytes() == post.read_bytes()
     [copy] = out.parent.rglob("*.jpg")
     assert copy.read_bytes() == (post.parent / "a-pictures" / copy.name).read_bytes()
-    [warning] = caplog.messages  # The shared picture is as near to one folder as to the other.
+    [warning] = notices  # The shared picture is as near to one folder as to the other.
     assert "img/own%20one.jpg" in warning
 
 
-def test_nothing_is_copied_outside_the_folder(post, picture, tmp_path, caplog):
+def test_nothing_is_copied_outside_the_folder(post, picture, tmp_path):
     figures, assets = [Figure(0, picture)], tmp_path / "assets"
     write_document(read_document(post), figures, post, assets=assets, overwrite=True)
-    write_document(read_document(post), [], tmp_path / "site/out/a.md")
+    notices = write_document(read_document(post), [], tmp_path / "site/out/a.md")
     assert not list((tmp_path / "site").rglob("*.jpg"))
-    assert "../assets/" in caplog.text
+    assert "../assets/" in "".join(notices)
 
 
-def test_a_page_says_which_picture_it_lacks(post, tmp_path, caplog):
+def test_a_page_says_which_picture_it_lacks(post, tmp_path):
     (tmp_path / "shared.jpg").unlink()
-    write_document(read_document(post), [], tmp_path / "a.html")
-    assert "../shared.jpg" in caplog.text
-    assert "own" not in caplog.text
+    [notice] = write_document(read_document(post), [], tmp_path / "a.html")
+    assert "../shared.jpg" in notice
 
 
-def test_a_dropped_copy_goes_although_another_draft_has_its_own(post, picture):
-    document = read_document(post)
-    for name in "one.md", "two.md":
-        write_document(document, [Figure(1, picture)], post.with_name(name))
-    write_document(document, [], post.with_name("one.md"), overwrite=True)
-    assert [path.parent.name for path in post.parent.rglob("*-limner-*")] == ["two-pictures"]
+def test_a_dropped_copy_is_reported_and_kept(post, picture):
+    document, out = read_document(post), post.with_name("one.md")
+    write_document(document, [Figure(1, picture)], out)
+    [notice] = write_document(document, [], out, overwrite=True)
+    [copy] = post.parent.rglob("*-limner-*")
+    assert (notice.code, notice.paths) == ("unused_copy", (str(copy),))
+
+
+@pytest.mark.parametrize("overwrite", [False, True])
+@pytest.mark.parametrize("change", ["none", "retouched", "damaged", "outdated"])
+def test_a_copy_is_never_replaced(post, picture, tmp_path, change, overwrite):
+    document, figures, assets = read_document(post), [Figure(0, picture)], tmp_path / "assets"
+    write_document(document, figures, post.with_name("one.md"), assets=assets)
+    [copy] = assets.iterdir()
+    if change == "damaged":
+        copy.write_bytes(copy.read_bytes()[:50])
+    elif change != "none":
+        Image.new("RGB", (120, 90)).save(copy)
+    if change == "outdated":
+        os.utime(copy, (0, 0))
+    before, out = copy.read_bytes(), post.with_name("two.md")
+    notices = write_document(document, figures, out, assets=assets, overwrite=overwrite)
+    shown = (out.parent / read_document(out).pictures[0].source).read_bytes()
+    assert copy.read_bytes() == before
+    assert shown == (before if change == "retouched" else export(picture).data)
+    assert [n.code for n in notices] == ["changed_copy_kept"] * (change == "retouched")
+
+
+def test_a_file_that_appears_meanwhile_is_not_replaced(tmp_path):
+    with pytest.raises(OutputError, match="exists"), replacing(tmp_path / "a") as scratch:
+        scratch.write_text("ours")
+        (tmp_path / "a").write_text("theirs")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["theirs"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="modes and owners are POSIX's")
+class TestPermissions:
+    @pytest.mark.parametrize("name", ["out.md", "out.html", "old.md"])
+    @pytest.mark.parametrize(("mode", "barred"), [(0o600, 0o077), (0o640, 0o007)])
+    def test_what_is_made_of_a_private_document_is_private(self, post, picture, name, mode, barred):
+        post.with_name("old.md").write_text("An earlier output.")
+        post.chmod(mode)
+        out = post.with_name(name)
+        write_document(read_document(post), [Figure(1, picture)], out, overwrite=True)
+        made = [out, *post.parent.glob("*-pictures"), *post.parent.rglob("*-limner-*")]
+        assert [path.stat().st_mode & barred for path in made] == [0] * len(made)
+
+    def test_a_read_only_document_gives_an_ordinary_output(self, post):
+        usual = post.stat().st_mode
+        post.chmod(0o444)
+        write_document(read_document(post), [], out := post.with_name("out.md"))
+        assert out.stat().st_mode == usual
+
+    def test_writing_in_place_keeps_owner_and_mode(self, post, picture):
+        if os.geteuid() == 0:
+            os.chown(post, 1234, 5678)
+        post.chmod(0o664)
+        before = post.stat()
+        write_document(read_document(post), [Figure(1, picture)], post, overwrite=True)
+        for field in "st_uid", "st_gid", "st_mode":
+            assert getattr(post.stat(), field) == getattr(before, field)
+
+
+def test_a_zip_unpacks_as_ordinary_files(post, picture):
+    _, data = bundle(render(read_document(post), [Figure(1, picture)], "a.md"), "a.md")
+    assert [m.external_attr >> 16 for m in ZipFile(io.BytesIO(data)).infolist()] == [0o100644] * 2

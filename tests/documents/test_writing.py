@@ -59,7 +59,7 @@ def test_a_caption_stays_text(document, picture, text):
     if document.format != "text":
         assert written.pictures[0].alt == tidy(text)
     if document.format in ("markdown", "html"):
-        assert b"{" not in written.data
+        assert b"{" not in written.data.replace(b"{fig-alt", b"")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
@@ -173,3 +173,13 @@ def test_odd_bytes_stay_as_they_are(name, words, everywhere):
     written = again(document, everywhere(document))
     assert (written.data.count(paragraph), len(written.pictures)) == (2, 3)
     assert prose(written) == prose(document)
+
+
+def test_embedded_figures_are_known_again(document, everywhere, picture, entry):
+    rendered = render(
+        document, everywhere(document), document.name, embed=True, glossary=[entry("café")]
+    )
+    written = parse_document(rendered.data, document.name)
+    assert (rendered.files, prose(written)) == ({}, prose(document))
+    assert [found.limner_id for found in written.pictures] == [picture.id] * 4
+    assert all(found.data for found in written.pictures) == (document.format != "text")

@@ -1,10 +1,14 @@
 """A written document as one file, to hand over."""
 
 import io
+import stat
+import time
 from pathlib import PurePath
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from limner.documents.writing import Rendered
+
+_UNIX = 3
 
 
 def bundle(rendered: Rendered, name: str) -> tuple[str, bytes]:
@@ -13,7 +17,8 @@ def bundle(rendered: Rendered, name: str) -> tuple[str, bytes]:
         return name, rendered.data
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
-        archive.writestr(name, rendered.data, ZIP_DEFLATED)
-        for path, data in rendered.files.items():
-            archive.writestr(path, data)
+        for path, data in {name: rendered.data, **rendered.files}.items():
+            member = ZipInfo(path, time.localtime()[:6])
+            member.create_system, member.external_attr = _UNIX, (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, data, ZIP_DEFLATED if path == name else ZIP_STORED)
     return f"{PurePath(name).stem}.zip", packed.getvalue()

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 
 class Handler(Protocol):
-    def read(self, data: bytes, name: str) -> Outline: ...
+    def read(self, data: bytes, path: PurePath) -> Outline:
+        """`path` is a `Path` only if the document may name other files."""
 
     def write(
         self,

@@ -11,6 +11,8 @@ from limner.pictures.record import Picture
 if TYPE_CHECKING:
     from limner.pictures.export import Export
 
+Span = tuple[int, int]
+
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
@@ -40,8 +42,10 @@ class Anchors:
     """Where to splice: offsets in the decoded text, or in DOCX a count of blocks."""
 
     places: tuple[int, ...] = ()  # One for the lead picture, then one for each paragraph.
-    appendix: int = 0
-    old_glossary: tuple[int, int] | None = None  # Limner's earlier appendix; writing removes it.
+    appendix: int = 0  # Where glossary entries go.
+    stale_glossary: tuple[Span, ...] = ()  # What a new glossary replaces of an earlier one.
+    kept_words: frozenset[str] = frozenset()  # Those whose entries stay, in lower case.
+    has_glossary_heading: bool = False  # One that stays.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +58,13 @@ class Document:
     paragraphs: tuple[Paragraph, ...] = ()
     pictures: tuple[ExistingPicture, ...] = ()
     anchors: Anchors = field(default=Anchors(), repr=False)
+    date: str = ""  # YYYY-MM-DD, if it is known.
+    date_is_stated: bool = False  # By its writer; a file's properties may be those of a template.
+    tags: tuple[str, ...] = ()
 
     def keeping_glossary(self) -> Document:
         """For writing without a new glossary, when the old one must stay."""
-        return replace(self, anchors=replace(self.anchors, old_glossary=None))
+        return replace(self, anchors=replace(self.anchors, stale_glossary=()))
 
 
 @dataclass(frozen=True, slots=True)

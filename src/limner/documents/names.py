@@ -19,16 +19,28 @@ def is_id(text: str) -> bool:
     return bool(re.fullmatch(_ID, text))
 
 
+def named_data_uri(uri: str, name: str) -> str:
+    """An embedded picture keeps its name as a parameter of its type (RFC 2397)."""
+    return uri.replace(";base64,", f";name={name};base64,", 1)
+
+
+def _file_name(source: str) -> str:
+    embedded = re.match(r"data:[\w/+-]+;name=([\w.-]+);", source)
+    return embedded[1] if embedded else source[-300:]
+
+
 def limner_id(source: str) -> str:
-    found = _OWN.search(source[-300:])
+    found = _OWN.search(_file_name(source))
     return found[1] if found else ""
 
 
-def ids_in(data: bytes) -> set[str]:
-    """Of all the pictures that a text names. Without its zero bytes, UTF-16 reads as ASCII."""
-    pattern = f"{NAME_INFIX}({_ID})".encode()
+def names_in(data: bytes) -> set[str]:
+    """Of Limner's pictures that a text names. Without its zero bytes, UTF-16 reads as ASCII."""
+    pattern = rf"(?<![\w-])[\w-]{{0,100}}{NAME_INFIX}{_ID}\.\w+".encode()
     return {found.decode() for found in re.findall(pattern, data.replace(b"\0", b""))}
 
 
 def is_glossary_picture(source: str) -> bool:
-    return bool(limner_id(source)) and source.rpartition("/")[2].startswith(GLOSSARY_PREFIX)
+    return bool(limner_id(source)) and _file_name(source).rpartition("/")[2].startswith(
+        GLOSSARY_PREFIX
+    )

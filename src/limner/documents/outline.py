@@ -8,9 +8,9 @@ from typing import Literal
 from urllib.parse import unquote_to_bytes
 
 from limner.documents import names
+from limner.documents.glossary import without_glossary
 from limner.documents.model import Anchors, ExistingPicture, Paragraph
 
-GLOSSARY_HEADING = "Glossary"
 ICON_PIXELS = 64
 
 Kind = Literal["matter", "title", "heading", "prose", "caption", "picture", "other"]
@@ -42,6 +42,8 @@ class Block:
     line: int | None = None
     italic: bool = False
     pictures: list[ExistingPicture] = field(default_factory=list)
+    enclosed: bool = False  # Its end is inside something that a figure would break.
+    marked_up: bool = False  # It has markup or notes that Limner's glossary never writes.
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,9 @@ class Outline:
     paragraphs: tuple[Paragraph, ...]
     pictures: tuple[ExistingPicture, ...]
     anchors: Anchors
+    date: str = ""
+    date_is_stated: bool = True
+    tags: tuple[str, ...] = ()
 
 
 def tidy(text: str) -> str:
@@ -92,25 +97,26 @@ def data_uri_bytes(source: str) -> bytes | None:
 
 def outline(blocks: list[Block], title: str = "") -> Outline:
     """`blocks` opens with one of kind "matter"; `title` is the one in the metadata."""
-    blocks, old_glossary = _without_glossary(blocks)
+    blocks, anchors = without_glossary(blocks)
     _attach_captions(blocks)
     title_block = _title_block(blocks)
     places = [0]
     paragraphs: list[Paragraph] = []
     pictures: list[ExistingPicture] = []
-    heading, section, leading = "", 0, True
+    heading, section, leading, above_title = "", 0, True, 0
     for block, place in zip(blocks, _places_after(blocks), strict=True):
         if block is title_block or (block.kind == "matter" and leading):
-            places[0] = place
+            above_title, places[0] = places[0], place
         elif block.kind in ("title", "heading"):
             heading, section, leading = block.text, section + 1, False
         elif block.kind == "prose":
             paragraphs.append(Paragraph(len(places), block.line, block.text, heading, section))
             places.append(place)
+            if (block.end or 0) <= places[0]:  # One wrapper holds both the title and the prose.
+                places[0] = above_title
             leading = False
         pictures += [replace(picture, paragraph=len(paragraphs)) for picture in block.pictures]
-    appendix = max(block.end or 0 for block in blocks)
-    anchors = Anchors(tuple(places), appendix, old_glossary)
+    anchors = replace(anchors, places=tuple(places))
     title = title_block.text if title_block else tidy(title)
     return Outline(title, tuple(paragraphs), tuple(pictures), anchors)
 
@@ -125,12 +131,19 @@ def _places_after(blocks: list[Block]) -> list[int]:
     places = [block.end or 0 for block in blocks]
     for index in reversed(range(len(blocks) - 1)):
         block, following = blocks[index : index + 2]
-        if following.end is None or following.kind in ("title", "heading"):
+        if following.end is None:
             continue
-        if _introduces(block, following) or {block.kind, following.kind} == {"picture", "caption"}:
+        if block.enclosed:
+            places[index] = places[index + 1]
+        elif following.kind in ("title", "heading"):
+            continue
+        elif _introduces(block, following) or {block.kind, following.kind} == {
+            "picture",
+            "caption",
+        }:
             places[index] = places[index + 1]
         elif block.kind == "other" and following.kind == "caption":
-            places[index] = following.end
+            places[index] = places[index + 1] if following.enclosed else following.end
     return places
 
 
@@ -182,22 +195,3 @@ def _is_caption(block: Block) -> bool:
 
 def _is_italic_line(block: Block) -> bool:
     return block.kind == "prose" and block.italic and len(block.text) <= _LONGEST_ITALIC_CAPTION
-
-
-def _without_glossary(blocks: list[Block]) -> tuple[list[Block], tuple[int, int] | None]:
-    """Limner's appendix is a heading, then for each word a definition, a picture and a credit."""
-
-    def is_entry(at: int) -> bool:
-        pictures = blocks[at + 1].pictures if at + 1 < len(blocks) else []
-        return any(names.is_glossary_picture(picture.source) for picture in pictures)
-
-    for start in range(1, len(blocks)):
-        if blocks[start].text == GLOSSARY_HEADING and is_entry(start + 1):
-            stop = start + 1
-            while is_entry(stop):
-                stop += 2
-                if stop < len(blocks) and (blocks[stop].italic or blocks[stop].kind == "caption"):
-                    stop += 1
-            span = (blocks[start - 1].end or 0, blocks[stop - 1].end or 0)
-            return blocks[:start] + blocks[stop:], span
-    return blocks, None

@@ -21,10 +21,10 @@ from limner.documents.reading import local_picture
 from limner.documents.styles import stylesheet
 from limner.errors import DocumentError, LimnerError
 from limner.files import reason
+from limner.notices import Notice
 from limner.parallel import in_threads
 from limner.pictures.export import export
 from limner.pictures.record import Picture
-from limner.progress import log
 
 _ID_PREFIX = "doc-"  # Keeps the document's ids apart from those of an app around it.
 _TAGS = (nh3.ALLOWED_TAGS | {"section", "tfoot"}) - {"area", "map", "article"}
@@ -39,6 +39,7 @@ _ATTRIBUTES = {
 }
 _FORMATTING = words("a b big code em font i nobr s small strike strong tt u")
 _PLACE = re.compile(r'<div data-place="(\d+)"></div>')
+_PATH = re.compile(r"(?i)[a-z]:[\\/]|\\\\|file:|~?/\S+/|Macintosh HD:")
 _PAGE = """<!doctype html>
 <html>
 <head>
@@ -62,34 +63,32 @@ _PAGE = """<!doctype html>
 
 def body_html(document: Document) -> str:
     """The sanitised body, with `<div data-place="N"></div>` wherever a figure can stand."""
-    return _body(document.keeping_glossary())
+    return _body(document.keeping_glossary(), [])
 
 
 def whole_page(
     document: Document, figures: Sequence[PreparedFigure], glossary: Sequence[PreparedEntry]
-) -> str:
+) -> tuple[bytes, list[Notice]]:
+    notices: list[Notice] = []
     by_place: dict[int, str] = defaultdict(str)
     for figure in figures:
         by_place[figure.place] += figure_html(figure)
-    body = _PLACE.sub(lambda place: by_place[int(place[1])], _body(document))
+    body = _PLACE.sub(lambda place: by_place[int(place[1])], _body(document, notices))
     style = stylesheet("page.css")
     if not glossary and "limner-gloss" in body:  # The input was a page with a glossary.
         style += stylesheet("glossary.css")
     title = escape(document.title or tidy(PurePath(document.name).stem))
     page = _PAGE.format(title=title, style=style, body=body)
-    return (
-        with_glossary(splicing.Source(page.encode(), page, "utf-8"), glossary).text
-        if glossary
-        else page
-    )
+    source = splicing.Source(page.encode(), page, "utf-8")
+    return (with_glossary(source, glossary) if glossary else source).data, notices
 
 
-def _body(document: Document) -> str:
+def _body(document: Document, notices: list[Notice]) -> str:
     secret = f"limner{os.urandom(8).hex()}"  # So that no document can forge a marker.
     markers = [f"{secret}n{place}x" for place in range(len(document.paragraphs) + 1)]
     try:
         body = _sanitised(formats.FORMATS[document.format].handler.to_html(document, markers))
-        body = _with_pictures_inlined(body, document)
+        body = _with_pictures_inlined(body, document, notices)
     except DocumentError as problem:
         cause = reason(problem)
         raise DocumentError(
@@ -143,6 +142,8 @@ def _attribute(tag: str, name: str, value: str) -> str | None:
         return f"#{_ID_PREFIX}{value[1:].removeprefix(_ID_PREFIX)}"
     if name == "href" and re.sub(r"[\x00-\x20]", "", value).lower().startswith("data:"):
         return None
+    if name == "href" and value.startswith(("/Users/", "/home/", "\\\\")):
+        return None
     return value
 
 
@@ -165,12 +166,13 @@ def _with_places(body: str, secret: str, count: int) -> str:
     return re.sub(rf"{secret}n\d+x", "", body) + places(count, set())
 
 
-def _with_pictures_inlined(body: str, document: Document) -> str:
+def _with_pictures_inlined(body: str, document: Document, notices: list[Notice]) -> str:
     images = list(parse(body).find("img")) if "<img" in body else []
     sources = list({image.attrs.get("src", "") for image in images})
     found = dict(zip(sources, in_threads(lambda s: _shown(s, document), sources), strict=True))
     for source in sorted(s for s in sources if document.path and not found[s]):
-        log.warning("The page has only the alt text of %.200s, which cannot be read.", source)
+        fact = f"The page has only the alt text of {source[:200]}, which cannot be read."
+        notices.append(Notice("picture_missing", fact, paths=[source[:200]]))
     inlined = sum(len(found[image.attrs.get("src", "")]) for image in images)
     limits.check_repeats(inlined - sum(map(len, found.values())))
     edits = [(i.start, i.end, _image(i, found[i.attrs.get("src", "")])) for i in images]
@@ -195,9 +197,9 @@ def _shown(source: str, document: Document) -> str:
 
 def _image(image: Element, shown: str) -> str:
     source, alt = image.attrs.get("src", ""), image.attrs.get("alt", "")
+    alt = "" if _PATH.match(alt) else alt  # Word and some editors fill it with the file's path.
     if not shown:
-        label = alt or ("Picture" if source.startswith("data:") else source) or "Picture"
-        return f'<span class="limner-missing">{escape(label)}</span>'
+        return f'<span class="limner-missing">{escape(alt or "Picture")}</span>'
     attrs = image.attrs | {"src": shown, "alt": alt}
     if own := names.limner_id(source):
         attrs["data-limner"] = own

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from limner.documents import splicing
+from limner.documents.glossary import HEADING
 from limner.documents.model import Document
 from limner.documents.outline import (
-    GLOSSARY_HEADING,
     Block,
     Outline,
     linked_picture,
@@ -33,7 +34,7 @@ _LONGEST_WRAPPED_LINE = 100
 _LONGEST_HEADING = 70
 
 
-def read(data: bytes, name: str) -> Outline:
+def read(data: bytes, path: PurePath) -> Outline:
     text, _ = decode(data)
     return outline([Block("matter", splicing.text_start(text)), *_blocks(text)])
 
@@ -114,8 +115,8 @@ def write(
 ) -> bytes:
     source = splicing.Source.of(document.data)
     notes = [(figure.place, _note(figure)) for figure in figures]
-    appendix = [GLOSSARY_HEADING, *map(_entry, glossary)] if glossary else []
-    edits = splicing.block_edits(source.text, document, notes, appendix, _spaced)
+    entries = list(map(_entry, glossary))
+    edits = splicing.block_edits(source.text, document, notes, HEADING, entries, _spaced)
     return source.edited(edits, "backslashreplace").data
 
 
@@ -137,11 +138,10 @@ def _entry(entry: PreparedEntry) -> str:
 
 def to_html(document: Document, markers: Sequence[str]) -> str:
     text, _ = decode(document.data)
-    start, stop = document.anchors.old_glossary or (0, 0)
     pieces, done = [], splicing.text_start(text)
     for block in _blocks(text):
         end = block.end or 0
-        if not start < end <= stop:
+        if not any(start < end <= stop for start, stop in document.anchors.stale_glossary):
             pieces.append((end, _block_html(block, text[done:end])))
         done = end
     places = document.anchors.places

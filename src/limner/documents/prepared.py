@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
+from pathlib import Path
 from urllib.parse import quote
 
-from limner.documents import names
+from limner.documents import glossary, names
 from limner.documents.model import Figure, GlossaryEntry
 from limner.documents.outline import tidy
 from limner.parallel import in_threads
@@ -17,7 +18,8 @@ from limner.pictures.export import Export, export, export_name
 from limner.pictures.record import Picture
 
 LinkedText = tuple[str, str]  # Text, and the address that it links to or "".
-Linker = Callable[[str, Export], str]  # From a file's name and content to how it is referred to.
+# From a file's name, its content and its original, to how the document refers to it.
+Linker = Callable[[str, Export, Path | None], str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,17 +62,18 @@ def _prepare(figure: Figure, image: Export, link: Linker) -> PreparedFigure:
     name = export_name(replace(picture, id=picture_id, caption=caption), image.suffix)
     phrases = _phrases([(span.text, span.url) for span in credit(picture)])
     return PreparedFigure(
-        figure.paragraph, picture_id, image, link(name, image), alt, caption, phrases
+        figure.paragraph, picture_id, image, link(name, image, picture.path), alt, caption, phrases
     )
 
 
 def prepare_entry(entry: GlossaryEntry, link: Linker) -> PreparedEntry:
-    word, image, digest = tidy(entry.word), entry.image, _digest(entry.image)
-    name = names.GLOSSARY_PREFIX + export_name(Picture(digest, caption=word), image.suffix)
-    source = link(name, image)
-    phrases = _phrases([(entry.credit, "")])
-    figure = PreparedFigure(0, digest, image, source, f"Pictures of {word}", "", phrases)
-    return PreparedEntry(word, entry.forms, tidy(entry.definition), figure)
+    word, definition, image = tidy(entry.word), tidy(entry.definition), entry.image
+    checksum = glossary.checksum(image.data)
+    checksum += glossary.words_checksum(f"{word}: {definition}", tidy(entry.credit))
+    name = names.GLOSSARY_PREFIX + export_name(Picture(checksum, caption=word), image.suffix)
+    source, alt = link(name, image, None), glossary.ALT_PREFIX + word
+    figure = PreparedFigure(0, checksum, image, source, alt, "", _phrases([(entry.credit, "")]))
+    return PreparedEntry(word, entry.forms, definition, figure)
 
 
 def _digest(image: Export) -> str:

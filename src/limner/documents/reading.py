@@ -8,8 +8,10 @@ from typing import IO
 from urllib.parse import unquote
 
 from limner.documents import formats, limits
+from limner.documents.dates import date_in_path
 from limner.documents.formats import FORMATS, Format
 from limner.documents.model import Document, ExistingPicture
+from limner.documents.sites import find_site
 from limner.errors import DocumentError, LimnerError
 from limner.files import PathLike, read_bytes, reason
 
@@ -118,17 +120,18 @@ def existing_picture_bytes(document: Document, existing: ExistingPicture) -> byt
 
 
 def local_picture(document: Document, source: str) -> Path | None:
-    """The picture file that a relative link names, if there is one."""
+    """The picture file that a link names, from its folder or within its site, if there is one."""
     if document.path is None or FORMATS[document.format].embeds_pictures:
         return None
     link = unquote(source.partition("#")[0].partition("?")[0]).replace("\\", "/")
-    if link.startswith("/") or ":" in link.partition("/")[0]:
+    if ":" in link.partition("/")[0] or PurePosixPath(link).suffix.lower() not in _PICTURE_SUFFIXES:
         return None
-    if PurePosixPath(link).suffix.lower() not in _PICTURE_SUFFIXES:
-        return None
-    path = document.path.parent / link
+    path: Path | None = document.path.parent / link
+    if link.startswith(("/", "{")):
+        site = find_site(document.path)
+        path = site.file_at(link) if site else None
     try:
-        return path if path.is_file() else None
+        return path if path and path.is_file() else None
     except OSError:
         return None
 
@@ -151,7 +154,7 @@ def _parse(data: bytes, name: str, path: Path | None) -> Document:
             raise DocumentError("it is empty")
         if kind := _OTHER_KINDS.get(data[:5]):
             raise DocumentError(f"it is {kind} under another name. Save it as .docx or .txt")
-        found = format.handler.read(data, name)
+        found = format.handler.read(data, path.absolute() if path else PurePath(name))
     except LimnerError as problem:
         cause = str(problem).rstrip(".")
         raise DocumentError(
@@ -163,6 +166,17 @@ def _parse(data: bytes, name: str, path: Path | None) -> Document:
         )
     # The document's own pictures must still be found after a change of directory.
     path = path and path.absolute()
+    date = (found.date_is_stated and found.date) or date_in_path(path or PurePath(name))
     return Document(
-        name, format.name, data, path, found.title, found.paragraphs, found.pictures, found.anchors
+        name,
+        format.name,
+        data,
+        path,
+        found.title,
+        found.paragraphs,
+        found.pictures,
+        found.anchors,
+        date or found.date,
+        bool(date),
+        found.tags,
     )

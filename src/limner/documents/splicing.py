@@ -90,10 +90,11 @@ def block_edits(
     text: str,
     document: Document,
     blocks: Iterable[tuple[int, str]],
-    appendix: Sequence[str] = (),
+    heading: str = "",
+    entries: Sequence[str] = (),
     spaced: Callable[[str, int, str], str] = own_block,
 ) -> list[Edit]:
-    """Put each block at its place, and the appendix at the end or in place of the old one."""
+    """Put each block at its place, and the glossary at the end or with the old one."""
     anchors, newline = document.anchors, newline_of(text)
     by_offset: dict[int, list[str]] = {}
     for place, block in blocks:
@@ -102,6 +103,8 @@ def block_edits(
     for at, here in by_offset.items():
         gap = "\n" if spaced(text, at, "").count("\n") == 1 else "\n\n"
         edits.append((at, at, spaced(text, at, gap.join(here))))
-    start, stop = anchors.old_glossary or (anchors.appendix, anchors.appendix)
-    edits.append((start, stop, own_block(text, stop, "\n\n".join(appendix)) if appendix else ""))
+    edits += [(start, stop, "") for start, stop in anchors.stale_glossary]
+    if entries:
+        at, appendix = anchors.appendix, [heading] * (not anchors.has_glossary_heading)
+        edits.append((at, at, own_block(text, at, "\n\n".join([*appendix, *entries]))))
     return [(start, stop, new.replace("\n", newline)) for start, stop, new in edits]

@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from limner.documents import formats, leftovers, linked, names
+from limner.documents import copies, formats, names
 from limner.documents.model import Document, Figure, GlossaryEntry
+from limner.documents.outline import tidy
 from limner.documents.prepared import prepare_entry, prepare_figures
+from limner.documents.sites import find_site
 from limner.errors import OutputError
-from limner.files import refuse_existing, replacing, write_bytes
+from limner.files import private_folder, refuse_existing, replacing
+from limner.notices import Notice, Remedy
 from limner.pictures.export import Export
 
 
@@ -20,6 +23,7 @@ from limner.pictures.export import Export
 class Rendered:
     data: bytes
     files: dict[str, bytes]  # The pictures, by their paths from the document's folder.
+    notices: tuple[Notice, ...] = ()
 
 
 def render(
@@ -31,8 +35,14 @@ def render(
     assets: str | None = None,
     url_prefix: str | None = None,
     glossary: Sequence[GlossaryEntry] = (),
+    embed: bool = False,
+    home: Path | None = None,
 ) -> Rendered:
-    """The document as it would be saved under `name`, with its pictures in the folder `assets`."""
+    """The document as it would be saved under `name`, with its pictures in the folder `assets`.
+
+    With `embed` it holds its pictures itself, or in plain text only their names. Given `home`,
+    the folder that it is for, no picture takes the name of another file there.
+    """
     as_page = is_page(document, name, page=page)
     for figure in figures:
         if not 0 <= figure.paragraph <= len(document.paragraphs):
@@ -43,10 +53,17 @@ def render(
     format = formats.FORMATS[document.format]
     folder = PurePath(names.pictures_folder(name) if assets is None else assets)
     files: dict[str, bytes] = {}
+    existing = copies.Copies(home / folder) if home else None
 
-    def link(file_name: str, image: Export) -> str:
-        if as_page or format.embeds_pictures:
-            return image.uri if as_page else file_name
+    def link(file_name: str, image: Export, original: Path | None) -> str:
+        if as_page:
+            return image.uri
+        if format.embeds_pictures or (embed and not format.links_are_urls):
+            return file_name
+        if embed:
+            return names.named_data_uri(image.uri, file_name)
+        if existing:
+            file_name = existing.name_for(file_name, image.data, original)
         path = (folder / file_name).as_posix()
         files[path] = image.data
         if url_prefix is not None:
@@ -54,13 +71,20 @@ def render(
         return quote(os.fsencode(path)) if format.links_are_urls else path
 
     prepared = prepare_figures(figures, link)
-    entries = [prepare_entry(entry, link) for entry in glossary]
+    kept = document.anchors.kept_words
+    entries = [prepare_entry(e, link) for e in glossary if tidy(e.word).casefold() not in kept]
     document = document if entries else document.keeping_glossary()
     if as_page:
         from limner.documents.page import whole_page
 
-        return Rendered(whole_page(document, prepared, entries).encode(), files)
-    return Rendered(format.handler.write(document, prepared, entries), files)
+        data, notices = whole_page(document, prepared, entries)
+    else:
+        data = format.handler.write(document, prepared, entries)
+        notices = existing.notices if existing else []
+    if glossary and kept:
+        fact = f"The glossary keeps its entries for {', '.join(sorted(kept))}, which may be edited."
+        notices.append(Notice("glossary_entries_kept", fact))
+    return Rendered(data, files, tuple(dict.fromkeys(notices)))
 
 
 def _address(prefix: str) -> str:
@@ -94,35 +118,86 @@ def write_document(
     url_prefix: str | None = None,
     glossary: Sequence[GlossaryEntry] = (),
     overwrite: bool = False,
-) -> None:
+) -> list[Notice]:
     """The pictures are written first, so a document never links to one that is missing."""
     if os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        raise OutputError(f"{out} is a folder. Name the file to write.")
+        raise OutputError(f"{out} is a folder. Name the file to write.", paths=[out])
     refuse_existing(out, overwrite)
-    home = Path(os.path.realpath(out.parent))
+    with replacing(out, overwrite=overwrite, like=document.path) as scratch:
+        data, notices = write_beside(
+            document,
+            figures,
+            out,
+            page=page,
+            assets=assets,
+            url_prefix=url_prefix,
+            glossary=glossary,
+        )
+        scratch.write_bytes(data)
+    return notices
+
+
+def write_beside(
+    document: Document,
+    figures: Sequence[Figure],
+    out: Path,
+    *,
+    page: bool = False,
+    assets: Path | None = None,
+    url_prefix: str | None = None,
+    glossary: Sequence[GlossaryEntry] = (),
+) -> tuple[bytes, list[Notice]]:
+    """Write only the pictures, and return the bytes that belong at `out`."""
+    home, format = Path(os.path.realpath(out.parent)), formats.FORMATS[document.format]
+    links_files = not (is_page(document, out.name, page=page) or format.embeds_pictures)
+    notices: list[Notice] = []
+    if links_files and format.links_are_urls and url_prefix is None and (figures or glossary):
+        assets, url_prefix = _where_served(document, out, assets, notices)
+    folder = assets or home / names.pictures_folder(out.name)
     rendered = render(
         document,
         figures,
         out.name,
         page=page,
-        assets=None if assets is None else _relative(assets, home),
+        assets=_relative(folder, home) if assets else None,
         url_prefix=url_prefix,
         glossary=glossary,
+        home=home,
     )
-    folder = assets or home / names.pictures_folder(out.name)
-    dropped = leftovers.dropped_copies(out, rendered.data, folder)
-    with replacing(out, overwrite=overwrite) as scratch:
-        scratch.write_bytes(rendered.data)
-        for path, data in rendered.files.items():
-            # The name holds the picture's id, so a file already there is Limner's copy of it.
-            write_bytes(home / path, data, overwrite=True)
-        if not is_page(document, out.name, page=page):
-            linked.bring_along(document, home)
-    leftovers.clear_away(dropped, home, shared=assets is not None)
+    if rendered.files and not assets:
+        private_folder(folder, like=document.path)
+    for path, data in rendered.files.items():
+        copies.write_copy(Path(os.path.normpath(home / path)), data, document.path)
+    notices += rendered.notices
+    notices += copies.dropped(out, rendered.data, folder)
+    if links_files:
+        notices += copies.bring_along(document, home)
+    return rendered.data, notices
+
+
+def _where_served(
+    document: Document, out: Path, assets: Path | None, notices: list[Notice]
+) -> tuple[Path | None, str | None]:
+    """The folder and the address for pictures, if `out` is in a site that needs them."""
+    site = find_site(out)
+    if site is None or site.serves_neighbours:
+        return assets, None
+    is_post = not {"_posts", "_drafts"}.isdisjoint(out.absolute().parts)
+    has_front_matter = document.data.lstrip(b"\xef\xbb\xbf").startswith(b"---")
+    if site.generator == "jekyll" and not (is_post or has_front_matter):
+        return assets, None  # Jekyll copies such a file as it is.
+    folder = assets or site.pictures
+    address = site.address_of(Path(os.path.realpath(folder))) if folder else None
+    if address is None:
+        fact = f"The {site.generator.title()} site may not serve the pictures of {out.name}."
+        notices.append(Notice("pictures_not_served", fact, Remedy.NAME_ASSETS))
+    return folder, address
 
 
 def _relative(folder: Path, home: Path) -> str:
     try:
         return os.path.relpath(os.path.realpath(folder), home)
     except ValueError:
-        raise OutputError(f"{folder} must be on the same drive as the output.") from None
+        raise OutputError(
+            f"{folder} must be on the same drive as the output.", paths=[folder]
+        ) from None

@@ -20,6 +20,8 @@ from limner.errors import DocumentError, LimnerError
 
 Xml = Any  # An lxml element; lxml has no types.
 
+VML = "{urn:schemas-microsoft-com:vml}"
+
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _BLANKS_AND_BOMS = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 _STRICT = b"purl.oclc.org/ooxml"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from docx.document import Document as Package
 
 from limner.documents.docx.package import blaming_the_file
-from limner.documents.docx.reading import is_hidden
+from limner.documents.docx.visibility import as_shown
 from limner.documents.docx.writing import Insertion, new_paragraph, spliced
 from limner.documents.model import Document
 
@@ -33,9 +33,7 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
     import mammoth
 
     def insertions(package: Package) -> list[Insertion]:
-        for run in package.element.xpath("//w:r[w:rPr/w:vanish]"):  # mammoth would show these.
-            if is_hidden(run):
-                run.getparent().remove(run)
+        as_shown(package)
         places = zip(document.anchors.places, markers, strict=True)
         return [(at, [new_paragraph(package, marker)]) for at, marker in places]
 

@@ -6,27 +6,31 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import PurePath
 
 from docx.document import Document as Package
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
 from limner.documents import names
+from limner.documents.dates import date_in
 from limner.documents.docx.package import (
+    VML,
     Xml,
     blaming_the_file,
     body_blocks,
     is_generated,
     open_package,
 )
+from limner.documents.docx.visibility import remove_hidden
 from limner.documents.model import ExistingPicture
 from limner.documents.outline import ICON_PIXELS, Block, Kind, Outline, outline, prose_kind, tidy
 
 _EMU_PER_PIXEL = 9525
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_VML_PICTURE = "{urn:schemas-microsoft-com:vml}imagedata"
-_GONE = {qn("w:del"), qn("w:moveFrom"), _FALLBACK}
-_NOT_IN_LINE = {*_GONE, qn("w:txbxContent")}
+_VML_PICTURE = f"{VML}imagedata"
+_NOT_IN_LINE = {_FALLBACK, qn("w:txbxContent")}
 _RUN, _TEXT, _VALUE = qn("w:r"), qn("w:t"), qn("w:val")
 _SIGNS = {qn("w:tab"): " ", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
 _STYLE_KINDS: dict[str, Kind] = {
@@ -36,6 +40,11 @@ _STYLE_KINDS: dict[str, Kind] = {
     r"heading \d": "heading",
     ".*caption": "caption",
 }
+_MARKS = (
+    *("w:commentReference", "w:commentRangeStart", "w:footnoteReference", "w:endnoteReference"),
+    *("w:hyperlink", "w:fldChar", "w:ins", "w:del", "w:moveFrom", "w:moveTo", "w:sectPr", "w:br"),
+    *("w:vanish", "w:rStyle", "w:highlight", "w:color", "w:i", "w:u", "w:strike", "w:tbl"),
+)
 _LONGEST_BOLD_HEADING = 80
 
 
@@ -46,10 +55,24 @@ class _Style:
     listed: bool = False
 
 
-def read(data: bytes, name: str) -> Outline:
+def read(data: bytes, path: PurePath) -> Outline:
+    """The title among the file's properties is not read: Word does not show it."""
     with blaming_the_file():
         package = open_package(data)
-        return outline(blocks_of(package), title_of(package))
+        plain = list(map(_is_plain, body_blocks(package.element.body)))
+        remove_hidden(package, package.element)
+        blocks = blocks_of(package)
+        for before, block in pairwise(blocks):
+            block.marked_up = not all(plain[before.end : block.end])
+        stated = next(filter(None, (date_in(b.text) for b in blocks if b.kind == "matter")), "")
+        date = stated or _created(package)
+        return replace(outline(blocks), date=date, date_is_stated=bool(stated))
+
+
+def _is_plain(block: Xml) -> bool:
+    """Whether it lacks comments, notes, links, tracked changes, crops and emphasis by hand."""
+    marks = (*map(qn, _MARKS), qn("a:srcRect"))
+    return not any(mark.tag != marks[-1] or mark.attrib for mark in block.iter(*marks))
 
 
 def blocks_of(package: Package) -> list[Block]:
@@ -88,11 +111,14 @@ def blocks_of(package: Package) -> list[Block]:
     return blocks
 
 
-def title_of(package: Package) -> str:
+def _created(package: Package) -> str:
+    """Unless it is so long before the last change that the file was made from an older one."""
     related = package.part.package.rels.values()
     # Without such a part, python-docx would make one up.
     if any(link.reltype == RELATIONSHIP_TYPE.CORE_PROPERTIES for link in related):
-        return str(package.core_properties.title)
+        created, changed = package.core_properties.created, package.core_properties.modified
+        if created and changed and 0 < (changed - created).total_seconds() < 90 * 86400:
+            return created.date().isoformat()
     return ""
 
 
@@ -140,13 +166,7 @@ def _is_on(run: Xml, switch: str) -> bool:
     return found is not None and found.get(_VALUE) not in ("0", "false", "off")
 
 
-def is_hidden(run: Xml) -> bool:
-    return _is_on(run, "w:vanish")
-
-
 def _run_text(run: Xml) -> str:
-    if is_hidden(run):
-        return ""
     return "".join(c.text or "" if c.tag == _TEXT else _SIGNS.get(c.tag, "") for c in run)
 
 
@@ -167,7 +187,7 @@ def _paragraph(package: Package, element: Xml, style: _Style, end: int) -> Block
 
 
 def _pictures(package: Package, element: Xml) -> Iterator[ExistingPicture]:
-    for drawing in _within(element, {qn("w:drawing"), qn("w:pict")}, _GONE):
+    for drawing in _within(element, {qn("w:drawing"), qn("w:pict")}, {_FALLBACK}):
         image = next(drawing.iter(qn("a:blip"), _VML_PICTURE), None)
         if image is None or _is_icon(drawing):
             continue

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,8 +21,8 @@ from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
 from limner.documents.docx.package import Xml, blaming_the_file, body_blocks, open_package
+from limner.documents.glossary import HEADING
 from limner.documents.model import Document
-from limner.documents.outline import GLOSSARY_HEADING
 
 if TYPE_CHECKING:
     from limner.documents.prepared import PreparedEntry, PreparedFigure
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _TALLEST_FIGURE = Inches(3.8)
 _TALLEST_COLLAGE = Inches(2.2)
 _LOWEST_DPI = 96
+_ID = re.compile(rb"""\sid\s*=\s*["'](\d{1,10})["']""")
 
 Insertion = tuple[int, list[Paragraph]]
 
@@ -50,8 +52,8 @@ def write(
             (anchors.places[p.place], _figure(package, p, _TALLEST_FIGURE, house)) for p in figures
         ]
         if glossary:
-            at = anchors.old_glossary[0] if anchors.old_glossary else anchors.appendix
-            new.append((at, _appendix(package, glossary, house)))
+            heading = [] if anchors.has_glossary_heading else [_heading(package)]
+            new.append((anchors.appendix, heading + _entries(package, glossary, house)))
         return new
 
     with blaming_the_file():
@@ -62,8 +64,7 @@ def spliced(document: Document, insertions: Callable[[Package], list[Insertion]]
     package = open_package(document.data)
     body = package.element.body
     blocks = list(body_blocks(body))
-    _remove(package, blocks[slice(*document.anchors.old_glossary or (0, 0))])
-    unused_ids = count(package.part.next_id)  # Word calls a file corrupt if drawings share an id.
+    unused_ids = _unused_ids(package)
     # Backwards, so that insertions at one place keep their order.
     for at, paragraphs in reversed(insertions(package)):
         for paragraph in reversed(paragraphs):
@@ -73,9 +74,19 @@ def spliced(document: Document, insertions: Callable[[Package], list[Insertion]]
                 blocks[at - 1].addnext(paragraph._p)
             else:
                 body.insert(0, paragraph._p)
+    _remove(package, [b for span in document.anchors.stale_glossary for b in blocks[slice(*span)]])
     saved = io.BytesIO()
     package.save(saved)
     return saved.getvalue()
+
+
+def _unused_ids(package: Package) -> Iterator[int]:
+    """A drawing's id must be unique across all parts (ISO 29500-1, 20.4.2.5)."""
+    parts = (
+        part for part in package.part.package.iter_parts() if part.content_type.endswith("xml")
+    )
+    used = {int(n) for part in parts for n in _ID.findall(part.blob.replace(b"\0", b""))}
+    return (number for number in count(1) if number not in used)
 
 
 def _remove(package: Package, blocks: list[Xml]) -> None:
@@ -172,12 +183,14 @@ def _caption(package: Package, figure: PreparedFigure, house: _House) -> Paragra
     return caption
 
 
-def _appendix(
-    package: Package, glossary: Sequence[PreparedEntry], house: _House
-) -> list[Paragraph]:
-    heading = new_paragraph(package, GLOSSARY_HEADING)
+def _heading(package: Package) -> Paragraph:
+    heading = new_paragraph(package, HEADING)
     heading.style = _style(package, "Heading 1", 16, bold=True)
-    paragraphs = [heading]
+    return heading
+
+
+def _entries(package: Package, glossary: Sequence[PreparedEntry], house: _House) -> list[Paragraph]:
+    paragraphs = []
     for entry in glossary:
         definition = new_paragraph(package)
         definition.add_run(entry.word).bold = True

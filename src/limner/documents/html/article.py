@@ -8,10 +8,7 @@ from limner.documents.html.tree import BLOCKS, Element, Text, words
 from limner.documents.model import ExistingPicture
 from limner.documents.outline import ICON_PIXELS, linked_picture, tidy, tidy_lines
 
-_UNSEEN = words(
-    "audio button canvas dialog head iframe math noscript object rt script select style svg"
-    " template textarea title video"
-)
+_NOT_TEXT = words("button dialog head math rt script select style svg template textarea title")
 _FURNITURE_ROLES = words("banner complementary contentinfo dialog navigation search")
 _FURNITURE_WORDS = words(
     "ad ads advert advertisement breadcrumb breadcrumbs byline comments consent cookie cookies"
@@ -26,10 +23,8 @@ def is_unseen(element: Element) -> bool:
     """Whether it adds nothing to the text that a reader follows."""
     attrs = element.attrs
     return (
-        element.tag in _UNSEEN
-        or "hidden" in attrs
+        element.tag in _NOT_TEXT
         or attrs.get("aria-hidden") == "true"
-        or "display:none" in attrs.get("style", "").replace(" ", "")
         or not {"limner-gloss", "headerlink", "mw-editsection"}.isdisjoint(element.classes)
     )
 

@@ -16,12 +16,14 @@ if TYPE_CHECKING:
 
 
 def to_html(document: Document, markers: Sequence[str]) -> str:
-    page = Page.of(decode(document.data)[0])
+    page = Page.of(decode(document.data)[0], document.path)
     edits = [
         (place, place, f"<p>{marker}</p>")
         for place, marker in zip(document.anchors.places, markers, strict=True)
     ]
     edits += [(0, page.start, ""), (page.article.content_end, len(page.text), "")]
+    edits += [(node.start, node.end, "") for node in page.hidden]
+    edits += [(start, end, "") for start, end in document.anchors.stale_glossary]
 
     def drop(element: Element) -> bool:
         skipped = page.skips(element) and "limner-gloss" not in element.classes

@@ -6,9 +6,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from limner.documents import splicing
+from limner.documents import front_matter, splicing
+from limner.documents.dates import date_in
 from limner.documents.html.article import (
     article_of,
     is_furniture,
@@ -18,6 +20,8 @@ from limner.documents.html.article import (
     text_of,
 )
 from limner.documents.html.tree import BLOCKS, HEADINGS, Element, Text, parse, words
+from limner.documents.html.visibility import remove_hidden, style_sheets
+from limner.documents.html.writing import old_cards
 from limner.documents.outline import Block, Outline, outline, prose_kind, tidy
 from limner.text import decode
 
@@ -27,6 +31,8 @@ if TYPE_CHECKING:
 _PROSE = words("p ul ol dl blockquote")
 _NOT_PROSE = words("address aside details fieldset figure hr menu pre table")
 _FRONT_MATTER = re.compile(r"(?s)\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n.*?\n\1[ \t]*(?=\r?\n))?")
+_PUBLISHED = re.compile(r"(?i)publish|^(dc(terms)?\.)?(date|created|issued)$|entry-date")
+_SPACE = re.compile(r"\s*")
 _TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 
 
@@ -37,30 +43,65 @@ class Page:
     article: Element
     line_starts: list[int]
     start: int  # Of the article's content, past any front matter.
+    hidden: list[Element | Text]  # No longer in the tree.
+    date: str
 
     @classmethod
-    def of(cls, text: str) -> Page:
+    def of(cls, text: str, path: PurePath | None) -> Page:
         matter = _FRONT_MATTER.match(text)
         start = matter.end() if matter else 0
         root = parse(" " * start + text[start:])
+        date = _date(root)
+        hidden = remove_hidden(root, style_sheets(root, path))
         article = article_of(root)
         line_starts = [0, *(found.end() for found in splicing.LINE_END.finditer(text))]
-        return cls(text, root, article, line_starts, max(start, article.content_start))
+        return cls(
+            text, root, article, line_starts, max(start, article.content_start), hidden, date
+        )
 
     def skips(self, element: Element) -> bool:
         return is_unseen(element) or is_furniture(element, self.article.size)
 
 
-def read(data: bytes, name: str) -> Outline:
-    page = Page.of(decode(data)[0])
+def read(data: bytes, path: PurePath) -> Outline:
+    page = Page.of(decode(data)[0], path)
     blocks = list(_blocks(page, page.article))
+    # A figure must not part a hidden element from its sibling, by which a selector may know it.
+    hidden = {
+        n.start: n.end for n in page.hidden if isinstance(n, Element) and n.content_end < n.end
+    }
+    for block in blocks if hidden else ():
+        while block.end and (gap := _SPACE.match(page.text, block.end)) and gap.end() in hidden:
+            block.end = hidden[gap.end()]
     if [block.kind for block in blocks[:2]] == ["title", "title"]:
         blocks[0].kind = "matter"  # The site's name, above the article's.
     start = page.start
     if page.article is page.root:  # With no <body>, stay below the doctype and the head.
         shown = (n for n in page.root.walk(is_unseen) if n.start >= start and _is_shown(n))
         start = next((node.start for node in shown), start)
-    return outline([Block("matter", start), *blocks], _outer_title(page))
+    matter = front_matter.read(splicing.LINE_END.split(page.text[: page.start].lstrip("\ufeff")))
+    found = outline([Block("matter", start), *blocks], _outer_title(page))
+    stale, kept = old_cards(page.text)
+    anchors = replace(found.anchors, stale_glossary=tuple(stale), kept_words=frozenset(kept))
+    return replace(found, anchors=anchors, date=matter.date or page.date, tags=matter.tags)
+
+
+def _date(root: Element) -> str:
+    """Of publication. Any other <time> may be that of an event or a comment, unless it is alone."""
+    times = []
+    for element in root.find("meta", "time", "script"):
+        attrs = element.attrs
+        labels = [attrs.get(key, "") for key in ("name", "property", "itemprop", "class")]
+        value = attrs.get("content") or attrs.get("datetime", "")
+        if element.tag == "script":
+            data = "".join(child.text for child in element.children if isinstance(child, Text))
+            value = data.partition('"datePublished"')[2][:40]
+        elif not any(map(_PUBLISHED.search, labels)) and "pubdate" not in attrs:
+            times += [value] * (element.tag == "time")
+            continue
+        if date := date_in(value):
+            return date
+    return date_in(times[0]) if len(times) == 1 else ""
 
 
 def _is_shown(node: Element | Text) -> bool:

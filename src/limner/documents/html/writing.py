@@ -5,12 +5,15 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limner.documents import splicing
-from limner.documents.html.article import article_of, is_aside_from_prose, is_furniture
+from limner.documents.glossary import ALT_PREFIX, words_checksum
+from limner.documents.html.article import article_of, is_aside_from_prose, is_furniture, text_of
 from limner.documents.html.tree import HEADINGS, Element, Text, parse
-from limner.documents.model import Document
+from limner.documents.html.visibility import remove_hidden, style_sheets
+from limner.documents.model import Document, Span
 from limner.documents.styles import stylesheet
 
 if TYPE_CHECKING:
@@ -30,7 +33,7 @@ def write(
     source = source.edited(
         (places[f.place], places[f.place], newline + encodable(figure_html(f))) for f in figures
     )
-    return (with_glossary(source, glossary, encodable) if glossary else source).data
+    return (with_glossary(source, glossary, encodable, document.path) if glossary else source).data
 
 
 def escape(text: str) -> str:
@@ -73,10 +76,14 @@ def with_glossary(
     source: splicing.Source,
     glossary: Sequence[PreparedEntry],
     encodable: Callable[[str], str] = str,
+    path: Path | None = None,
 ) -> splicing.Source:
-    """Hang each card on its word's first use, in place of any cards that are there."""
-    source = source.edited(_removing_glossary(source.text))
+    """Hang each card on its word's first use, in place of those that nobody has edited."""
+    stale, placed = old_cards(source.text)
+    source = source.edited((start, end, "") for start, end in stale)
     root = parse(source.text)
+    styled = any("data-limner" in style.attrs for style in root.find("style"))
+    remove_hidden(root, style_sheets(root, path))
     article = article_of(root)
     by_form = {
         form.lower(): entry for entry in glossary for form in (*entry.forms, entry.word) if form
@@ -84,20 +91,21 @@ def with_glossary(
     longest_first = sorted(by_form, key=len, reverse=True)
     any_form = "|".join(r"\s+".join(map(re.escape, form.split())) for form in longest_first)
     pattern = re.compile(rf"(?<![\w&#])(?:{any_form})(?!\w)", re.IGNORECASE)
-    placed: set[str] = set()
     edits: list[splicing.Edit] = []
     for text in _prose(article):
         for found in pattern.finditer(source.text, text.start, text.end):
             entry = by_form.get(" ".join(found[0].lower().split()))
-            if entry and entry.word not in placed:
-                placed.add(entry.word)
+            if entry and entry.word.casefold() not in placed:
+                placed.add(entry.word.casefold())
                 start, end = found.span()
                 edits.append((start, start, '<span class="limner-term" tabindex="0">'))
                 edits.append((end, end, f"{encodable(_card(entry))}</span>"))
     head = next(root.find("head"), None)
     at = head.content_end if head else article.content_end
     rules = " ".join(stylesheet("glossary.css").split())
-    return source.edited([*edits, (at, at, f'<style data-limner="">{rules}</style>')])
+    return source.edited(
+        [*edits, (at, at, "" if styled else f'<style data-limner="">{rules}</style>')]
+    )
 
 
 def _prose(article: Element) -> Iterator[Text]:
@@ -114,12 +122,33 @@ def _prose(article: Element) -> Iterator[Text]:
         yield from (node for node in walk if isinstance(node, Text))
 
 
-def _removing_glossary(source: str) -> list[splicing.Edit]:
-    edits: list[splicing.Edit] = []
-    for element in parse(source).find("span", "style") if "limner" in source else ():
-        if "limner-term" in element.classes:
-            edits.append((element.start, element.content_start, ""))
-            edits.append((element.content_end, element.end, ""))
-        elif "limner-gloss" in element.classes or "data-limner" in element.attrs:
-            edits.append((element.start, element.end, ""))
-    return edits
+def old_cards(source: str) -> tuple[list[Span], set[str]]:
+    """The markup of the cards that are as Limner wrote them, and the words of the others."""
+    stale: list[Span] = []
+    kept = set()
+    for term in parse(source).find("span") if "limner-term" in source else ():
+        cards = [span for span in term.find("span") if "limner-gloss" in span.classes]
+        if "limner-term" not in term.classes or not cards:
+            continue
+        word = text_of(next(cards[0].find("b"), cards[0]))
+        if _is_untouched(cards[0], word, source):
+            stale += [(term.start, term.content_start), (cards[0].start, cards[0].end)]
+            stale.append((term.content_end, term.end))
+        else:
+            kept.add(word.casefold())
+    return stale, kept
+
+
+def _is_untouched(card: Element, word: str, source: str) -> bool:
+    parts = [node for node in card.walk() if isinstance(node, Element)]
+    if [part.tag for part in parts] != ["span", "img", "span", "b", "small"]:
+        return False
+    _, image, line, _, credit = parts
+    definition = text_of(line).removeprefix(word).strip()
+    checksum = words_checksum(f"{word}: {definition}", text_of(credit))
+    return (
+        image.attrs.get("data-limner", "")[8:] == checksum
+        and image.attrs.get("alt") == ALT_PREFIX + word
+        and not any(isinstance(child, Text) and child.text.strip() for child in card.children)
+        and source.find("<!--", card.start, card.end) < 0
+    )

@@ -5,79 +5,65 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from limner.documents import limits, splicing
+from limner.documents import front_matter, splicing
 from limner.documents.markdown import syntax
+from limner.documents.markdown.dialects import dialect_of
+from limner.documents.markdown.enclosures import belong_together
+from limner.documents.markdown.visibility import visible
 from limner.documents.model import ExistingPicture
-from limner.documents.outline import (
-    Block,
-    Outline,
-    linked_picture,
-    outline,
-    prose_kind,
-    tidy_lines,
-)
+from limner.documents.outline import Block, Outline, linked_picture, outline, prose_kind, tidy_lines
 from limner.text import decode
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-
-_PROSE = {"paragraph_open", "bullet_list_open", "ordered_list_open", "blockquote_open"}
-_FIGURE_TAG = re.compile(r"\{\{[<%]\s*(figure|img|image)\s|\{%-?\s*include\s+(figure|image)")
+_PROSE = {"paragraph_open", "bullet_list_open", "ordered_list_open", "blockquote_open", "dl_open"}
+FIGURE_TAG = re.compile(r"\{\{[<%]\s*(figure|img|image)\s|\{%-?\s*include\s+(figure|image)")
 _ATTRIBUTE = re.compile(r"""\b(\w{1,20})=(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^\s"'`]+))""")
 _HTML_PICTURE = re.compile(r"<(img|image|figure)\b", re.IGNORECASE)
 _RAW_HTML = re.compile(r"\s*<(!--|\?|!\[CDATA|(?:pre|script|style|textarea)\b)", re.IGNORECASE)
 _RAW_HTML_ENDS = {"!--": "-->", "?": "?>", "![cdata": "]]>"}
-_CODE_TAG = re.compile(r"\{(%-?|\{[<%])\s*highlight\b")
-_COMMENT = re.compile(r"\{%-?\s*comment\b|%%|\{/\*|\{\{[<%]\s*comment\b")
+CODE_TAG = re.compile(r"\{(%-?|\{[<%])\s*highlight\b")
 _PLACEHOLDER = re.compile(r"\[TOC\]|_TOC_|\\(newpage|pagebreak)", re.IGNORECASE)
-# Typed by a slip on a Mac, or pasted from the web, where a heading or an item was meant.
-_HARD_SPACE = re.compile(r"^(#{1,6}|[-*+]|\d{1,3}\.)\xa0", re.MULTILINE)
-_MARK = re.compile(r"[^\w\s.,;?'\"()/’“”]|_")
+# The three kinds of line in Limner's glossary, with nothing added.
+_WORDS = r"(?:\\.|[^\\*_`\[\]<{%~=\n]|[%=](?![%=]))*+"
+_AS_WRITTEN = re.compile(
+    rf"""\s*(?:\*\*{_WORDS}\*\*{_WORDS}|\*{_WORDS}\*|## \w+"""
+    rf"""|!\[{_WORDS}\]\([^()"\n]*\)(?:\{{(?:fig-)?alt="[^"]*"\}})?)\s*"""
+)
 
 
-def read(data: bytes, name: str) -> Outline:
-    text, _ = decode(data)
+def read(data: bytes, path: PurePath) -> Outline:
+    text, dialect = decode(data)[0], dialect_of(path)
     lines, ends = splicing.split_lines(text)
-    skipped, title = syntax.front_matter(lines)
-    blocks = [Block("matter", ends[skipped - 1] if skipped else splicing.text_start(text))]
-    for tokens in _top_level(_tokens(lines, skipped, name)):
-        first, stop = tokens[0].map or (0, 1)
-        while stop - 1 > first and not lines[stop - 1].strip(" \t"):
+    matter = front_matter.read(lines)
+    shown = visible(lines, matter, dialect, path)
+    tokens, enclosures = syntax.parse("\n".join(shown.lines), dialect)
+    done = ends[matter.lines - 1] if matter.lines else splicing.text_start(text)
+    blocks = [Block("matter", done)]
+    above: list[str] = []
+    above_stop = 0
+    for group in _top_level(tokens):
+        first, stop = group[0].map or (0, 1)
+        stop = min(stop, len(shown.lines))
+        while stop - 1 > first and not shown.lines[stop - 1].strip(" \t"):
             stop -= 1
-        block = _block(tokens, lines[stop - 1] if stop - 1 > first else "")
-        block.line = first + 1
-        block.end = None if block.end is None else ends[stop - 1]
+        own, end = shown.lines[first:stop], ends[shown.origins[stop - 1][1]]
+        block = _block(group, own[-1] if len(own) > 1 else "")
+        block.line = shown.origins[first][0] + 1
+        block.end = None if block.end is None else end
+        block.enclosed = enclosures.depths[stop - 1] > 0
+        block.marked_up = not _AS_WRITTEN.fullmatch(text, done, end)
+        if above and block.end and block.kind not in ("title", "heading"):
+            blocks[-1].enclosed |= belong_together(above, own, first == above_stop, dialect)
         blocks.append(block)
-    return outline(blocks, title)
-
-
-def _is_mdx(name: str) -> bool:
-    return name.lower().endswith(".mdx")
-
-
-def _tokens(lines: list[str], skipped: int, name: str) -> list[Token]:
-    lines = [""] * skipped + lines[skipped:]
-    source, mdx = _HARD_SPACE.sub(r"\1 ", "\n".join(lines)), _is_mdx(name)
-    parser = syntax.parser(mdx)
-    parser.core.ruler.before("inline", "limits", lambda state: _check_limits(state.tokens))
-    tokens = parser.parse(source, {"mdx": mdx, "enclosures": syntax.enclosures(lines)})
-    spans = (span for token in tokens for span in token.children or ())
-    linked = sum(len(str(value)) for span in spans for value in span.attrs.values())
-    allowed = limits.MARKDOWN_LINK_EXPANSION * max(len(source), 10_000)
-    limits.check(linked, allowed, "characters in links, for a text of its size")
-    return tokens
-
-
-def _check_limits(tokens: list[Token]) -> None:
-    for token in tokens:
-        limits.check(token.level, limits.MARKDOWN_NESTING, "levels of nesting")
-        if token.type == "inline" and len(token.content) > limits.MARKDOWN_PARAGRAPH_MARKS:
-            marks = _MARK.subn("", re.sub(r"base64,[\w+/]+", "", token.content))[1]
-            limits.check(marks, limits.MARKDOWN_PARAGRAPH_MARKS, "markup signs in a paragraph")
+        above, above_stop, done = own, stop, end
+    return replace(outline(blocks, matter.title), date=matter.date, tags=matter.tags)
 
 
 def _top_level(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -102,9 +88,9 @@ def _block(tokens: list[Token], last_line: str) -> Block:
     inlines = [
         token
         for before, token in pairwise(tokens)
-        if token.type == "inline" and before.type in ("paragraph_open", "heading_open")
+        if token.type == "inline" and before.type in ("paragraph_open", "heading_open", "dt_open")
     ]
-    text = tidy_lines("\n".join(map(_plain, inlines)).split("\n"))
+    text = tidy_lines("\n".join(map(plain_text, inlines)).split("\n"))
     if opening.type == "heading_open":
         return Block("title" if opening.tag == "h1" else "heading", 0, text.replace("\n", " "))
     pictures = [picture for token in tokens for picture in _pictures(token)]
@@ -121,17 +107,16 @@ def _foreign(source: str) -> Block:
         return Block("other", 0 if closed else None)
     if source.startswith(("import ", "export ")):
         return Block("matter", 0)
-    if _CODE_TAG.match(source) or _COMMENT.match(source):
+    if CODE_TAG.match(source):
         return Block("other", 0)
     if title := re.match(r"<h1\b[^<>]*>([^<>]+)</h1>\s*$", source):
-        limits.check_references(title[1])
         return Block("title", 0, tidy_lines([html.unescape(title[1])]))
-    pictures = _foreign_pictures(source)
+    pictures = foreign_pictures(source)
     return Block("picture" if pictures else "other", 0, pictures=pictures)
 
 
-def _foreign_pictures(source: str) -> list[ExistingPicture]:
-    if _FIGURE_TAG.match(source.lstrip()):
+def foreign_pictures(source: str) -> list[ExistingPicture]:
+    if FIGURE_TAG.match(source.lstrip()):
         named = {key: "".join(value) for key, *value in _ATTRIBUTE.findall(source)}
         link = named.get("src") or named.get("image_path") or named.get("url", "")
         caption = named.get("caption") or named.get("title") or named.get("description", "")
@@ -151,13 +136,16 @@ def _pictures(token: Token) -> list[ExistingPicture]:
     for child in token.children or ():
         if child.type == "image":
             link = str(child.attrs["src"])
-            found += linked_picture(link, _plain(child), str(child.attrs.get("title", "")))
+            if "alt" in child.meta:  # As in pandoc, its label is then its caption.
+                found += linked_picture(link, child.meta["alt"], plain_text(child))
+            else:
+                found += linked_picture(link, plain_text(child), str(child.attrs.get("title", "")))
         elif child.type == "html_inline":
-            found += _foreign_pictures(child.content)
+            found += foreign_pictures(child.content)
     return found
 
 
-def _plain(inline: Token) -> str:
+def plain_text(inline: Token) -> str:
     pieces = []
     for child in inline.children or ():
         if child.type in ("text", "text_special", "code_inline"):

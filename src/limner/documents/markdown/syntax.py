@@ -1,41 +1,41 @@
-"""What site generators add to Markdown: front matter, shortcodes, Liquid, JSX and fenced notes.
+"""What site generators add to Markdown: shortcodes, Liquid, JSX and notes.
 
 CommonMark would read all of it as prose, and a figure could land in the middle of it.
 """
 
+import html
 import re
-from collections import defaultdict
-from itertools import accumulate
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import escapeHtml
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from limner.documents import limits
+from limner.documents.markdown.dialects import Dialect
+from limner.documents.markdown.enclosures import Enclosures, enclosures
 from limner.errors import DocumentError
 
-_FRONT_MATTER_ENDS = {"---": ("---", "..."), "+++": ("+++",), "{": ("}",)}
-_FIELD = re.compile(r"""\s*(["']?[\w .-]+["']?\s*[:=]|\[|#\s*[a-z])""")
-_TITLE = re.compile(
-    r"""^(?:title|[ \t]*"title")[ \t]*[:=][ \t]*(?:[>|][+-]?)?(.*(?:\n[ \t]+[^"\s].*)*)""", re.M
+# MkDocs' notes, details and tabs, whose body is indented.
+INDENTED_NOTE = re.compile(
+    r"""(?:!!!|\?\?\?\+?|===[+!]*(?= +"))(?= *["\w])[^"\n]*(?:"(?P<title>.*)")?.*"""
 )
 
-# Tags that may enclose blocks, each pattern giving (mark of a closing tag, name).
-_TAG = re.compile(
-    r"\{\{[<%]\s*+(/?)\s*([\w./-]+)"
-    r"|\{%-?\s*(end)?(\w+)"
-    r"|<(/?)([A-Z][\w.]*|details|figure|table|aside|nav|picture|blockquote)(?=[\s>]|$)"
-)
-_OPENERS = {"{{<": ">}}", "{{%": "%}}", "{%": "%}", "{{": "}}", "{/*": "*/}", "%%": "%%"}
+_OPENERS = {"{{<": ">}}", "{{%": "%}}", "{%": "%}", "{{": "}}"}
 _JSX = re.compile(r"</?(?:[A-Z][\w.]*(?=[\s/>]|$)|>)")
 _ESM = re.compile(r"(import|export)\s")
 _INLINE = re.compile(
-    r"\{\{[^{}]{0,500}\}\}|\{%[^{}]{0,500}%\}|\{[:#.][^{}\n]{0,200}\}|\{/\*[^{}]{0,500}\*/\}"
-    r"|%%[^%]{1,500}%%|(!?)\[\[([^\[\]\n]{1,300})\]\]|\[![A-Za-z]+\][+-]?"
+    r"\{\{[^{}]{0,500}\}\}|\{%[^{}]{0,500}%\}|\{ ?(?:[:#.]|[\w-]{1,30}=)[^{}\n]{0,2000}\}"
+    r"|(!?)\[\[([^\[\]\n]{1,300})\]\]|\[![A-Za-z]+\][+-]?"
 )
+_ALT = re.compile(r"""[{ ](?:fig-)?alt=(?:"([^"]*)"|'([^']*)')""")
+# Typed by a slip on a Mac, or pasted from the web, where a heading or an item was meant.
+_HARD_SPACE = re.compile(r"^(#{1,6}|[-*+]|\d{1,3}\.)\xa0", re.MULTILINE)
+_MARK = re.compile(r"[^\w\s.,;?'\"()/’“”]|_")
 _TEMPLATED_LINK = re.compile(r"\]\(\{[{%][^{}\n]{0,300}[%}]\}")
 _LONGEST_TAG = 60  # Lines.
 
@@ -45,18 +45,40 @@ class _Parser(MarkdownIt):
         return url  # As written; the page's sanitiser judges links.
 
 
-def parser(mdx: bool) -> MarkdownIt:
+def parser(dialect: Dialect) -> MarkdownIt:
     options = {"maxNesting": limits.MARKDOWN_NESTING + 2, "inline_definitions": True}
     markdown = _Parser("commonmark", options)
     markdown.enable(["table", "strikethrough"])
     markdown.use(footnote_plugin, inline=False, move_to_end=False)
-    if mdx:
+    markdown.use(deflist_plugin)
+    if dialect == "mdx":
         markdown.disable("code")  # MDX lets authors indent freely.
     markdown.block.ruler.before("table", "limits", _check_progress, {"alt": ["blockquote"]})
     markdown.block.ruler.after("fence", "foreign", _foreign_block, {"alt": ["paragraph"]})
     markdown.core.ruler.before("inline", "templated_links", _close_up_templated_links)
+    markdown.core.ruler.before("inline", "limits", lambda state: _check_limits(state.tokens))
     markdown.inline.ruler.before("link", "foreign_inline", _foreign_inline)
     return markdown
+
+
+def parse(source: str, dialect: Dialect) -> tuple[list[Token], Enclosures]:
+    limits.check_references(source)
+    source = _HARD_SPACE.sub(r"\1 ", source)
+    enclosed = enclosures(source, dialect)
+    tokens = parser(dialect).parse(source, {"mdx": dialect == "mdx", "asides": enclosed.asides})
+    spans = (span for token in tokens for span in token.children or ())
+    linked = sum(len(str(value)) for span in spans for value in span.attrs.values())
+    allowed = limits.MARKDOWN_LINK_EXPANSION * max(len(source), 10_000)
+    limits.check(linked, allowed, "characters in links, for a text of its size")
+    return tokens, enclosed
+
+
+def _check_limits(tokens: list[Token]) -> None:
+    for token in tokens:
+        limits.check(token.level, limits.MARKDOWN_NESTING, "levels of nesting")
+        if token.type == "inline" and len(token.content) > limits.MARKDOWN_PARAGRAPH_MARKS:
+            marks = _MARK.subn("", re.sub(r"base64,[\w+/]+", "", token.content))[1]
+            limits.check(marks, limits.MARKDOWN_PARAGRAPH_MARKS, "markup signs in a paragraph")
 
 
 def _check_progress(state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -69,60 +91,6 @@ def _check_progress(state: StateBlock, line: int, end: int, silent: bool) -> boo
     if state.env["looked_ahead"] > 2 * limits.LINES:
         raise DocumentError("Too many quotations run together. Put a blank line after each.")
     return False
-
-
-def front_matter(lines: list[str]) -> tuple[int, str]:
-    """How many lines it takes, and the title in it."""
-    first = next((n for n, line in enumerate(lines) if line.strip()), 0)
-    closers = _FRONT_MATTER_ENDS.get(lines[first].rstrip(), ())
-    for last in range(first + 1, len(lines) if closers else 0):
-        if lines[last].rstrip() in closers:
-            fields = [line for line in lines[first + 1 : last] if line.strip()]
-            if fields and not any(_FIELD.match(line[:100]) for line in fields[:5]):
-                break  # Only a rule above some prose.
-            found = _TITLE.search("\n".join(fields))
-            return last + 1, _unquoted(found[1].strip().removesuffix(",")) if found else ""
-    return 0, ""
-
-
-def _unquoted(value: str) -> str:
-    if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
-        return value[1:-1].replace('\\"', '"').replace("''", "'")
-    return value
-
-
-def enclosures(lines: list[str]) -> dict[int, int]:
-    """The last line of each shortcode, component, note or formula, by its first line."""
-    open_at: dict[str, list[int]] = defaultdict(list)
-    pairs: dict[int, int] = {}
-    fence = ""
-    for number, line in enumerate(lines):
-        bare = line.strip()
-        if fence or (bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`")):
-            if not fence:
-                fence = bare[0] * (len(bare) - len(bare.lstrip(bare[0])))
-            elif bare.startswith(fence) and not bare.strip(fence[0]):
-                fence = ""
-            continue
-        if bare.startswith(":::"):
-            tags = [(not bare.strip(":"), ":::")]
-        elif bare in ("$$", "%%"):
-            tags = [(bool(open_at[bare]), bare)]
-        else:
-            found = _TAG.findall(line)
-            tags = [(any(tag[::2]), "|".join(tag[1::2])) for tag in found]
-        for closes, name in tags:
-            if not closes:
-                open_at[name].append(number)
-            elif open_at[name]:
-                pairs[open_at[name].pop()] = number
-    # A tag around most of the text is its layout, and what it encloses is the article.
-    size = [0, *accumulate(map(len, lines))]
-    return {
-        first: last
-        for first, last in pairs.items()
-        if size[last] - size[first + 1] <= 0.8 * size[-1]
-    }
 
 
 def _foreign_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
@@ -144,12 +112,20 @@ def _last_foreign_line(state: StateBlock, first: int, end: int, interrupting: bo
         return state.src[state.bMarks[number] : state.eMarks[number]].strip()
 
     opening = line(first)
-    if opening[:1] not in "{<:$%ie":
+    if INDENTED_NOTE.match(opening):
+        last = first
+        for number in range(first + 1, first + 1 if interrupting else end):
+            if not state.isEmpty(number):
+                if state.sCount[number] < 4:
+                    break
+                last = number
+        return last
+    if opening[:1] not in "{<:$/\\ie":
         return None
-    last = state.env["enclosures"].get(first, first)
+    last = state.env["asides"].get(first, first)
     if first < last < end and opening[0] not in "ie":
         return int(last)
-    if opening.startswith(":::") or opening == "$$":
+    if opening.startswith((":::", "/// ")) or opening in ("$$", "///"):
         return first
     if interrupting:
         return None
@@ -192,6 +168,8 @@ def _foreign_inline(state: StateInline, silent: bool) -> bool:
         return False  # Link labels count their own brackets.
     if not silent and re.match(r"\{\{[^<%]", found[0]):  # Not prose, but a page should show it.
         state.push("html_inline", "", 0).content = escapeHtml(found[0])
+    elif not silent and (alt := _ALT.search(found[0])) and state.tokens and not state.pending:
+        state.tokens[-1].meta["alt"] = html.unescape(alt[1] or alt[2] or "")
     elif not silent and found[2]:
         target, _, label = found[2].partition("|")
         if not found[1]:

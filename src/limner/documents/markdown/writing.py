@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from limner.documents import splicing
+from limner.documents.glossary import HEADING
+from limner.documents.markdown.dialects import PANDOC, Dialect, dialect_of
 from limner.documents.model import Document
-from limner.documents.outline import (
-    GLOSSARY_HEADING,
-)
 
 if TYPE_CHECKING:
     from limner.documents.prepared import PreparedEntry, PreparedFigure
 
-# Entities where a backslash would not stop Liquid, Hugo, kramdown, MDX or Obsidian.
+# Entities where a backslash would not stop Liquid, Hugo, kramdown, MDX, Obsidian or knitr.
 _ESCAPES = str.maketrans(
-    {mark: f"\\{mark}" for mark in "\\`*_[]"}
-    | {mark: f"&#{ord(mark)};" for mark in "{}|~$^"}
+    {mark: f"\\{mark}" for mark in "\\*_[]"}
+    | {mark: f"&#{ord(mark)};" for mark in "{}|~$^@`"}
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 )
 
@@ -27,9 +27,10 @@ def write(
     document: Document, figures: Sequence[PreparedFigure], glossary: Sequence[PreparedEntry]
 ) -> bytes:
     source = splicing.Source.of(document.data)
-    blocks = [(figure.place, _figure(figure)) for figure in figures]
-    appendix = [f"## {GLOSSARY_HEADING}", *map(_entry, glossary)] if glossary else []
-    edits = splicing.block_edits(source.text, document, blocks, appendix)
+    dialect = dialect_of(document.path or PurePath(document.name))
+    blocks = [(figure.place, _figure(figure, dialect)) for figure in figures]
+    entries = [_entry(entry, dialect) for entry in glossary]
+    edits = splicing.block_edits(source.text, document, blocks, f"## {HEADING}", entries)
     if not source.codec.startswith("utf"):
         edits = [(start, stop, splicing.as_references(new)) for start, stop, new in edits]
     return source.edited(edits).data
@@ -40,18 +41,24 @@ def _escape(text: str) -> str:
 
 
 def _link(label: str, url: str) -> str:
-    return f"[{_escape(label)}]({url.replace('&', '&amp;')})"
+    return f"[{label}]({url.replace('&', '&amp;')})"
 
 
-def _figure(figure: PreparedFigure) -> str:
+def _figure(figure: PreparedFigure, dialect: Dialect) -> str:
     legend = ""
     for text, url in figure.legend:
-        # A link after an exclamation mark would be a picture.
-        legend = re.sub("!$", "&#33;", legend) + _link(text, url) if url else legend + _escape(text)
-    picture = f"!{_link(figure.alt, figure.source)}"
+        if url:  # After an exclamation mark, a link would be a picture.
+            legend = re.sub("!$", "&#33;", legend) + _link(_escape(text), url)
+        else:
+            legend += _escape(text)
+    if dialect in PANDOC:  # There a picture's label is its caption.
+        key = "fig-alt" if dialect == "quarto" else "alt"
+        alt = re.sub(r"""["\\&<>{}`%]""", lambda mark: f"&#{ord(mark[0])};", figure.alt)
+        return f'!{_link(legend, figure.source)}{{{key}="{alt}"}}'
+    picture = f"!{_link(_escape(figure.alt), figure.source)}"
     return f"{picture}\n\n*{legend}*" if legend else picture
 
 
-def _entry(entry: PreparedEntry) -> str:
+def _entry(entry: PreparedEntry, dialect: Dialect) -> str:
     definition = f": {_escape(entry.definition)}" if entry.definition else ""
-    return f"**{_escape(entry.word)}**{definition}\n\n{_figure(entry.figure)}"
+    return f"**{_escape(entry.word)}**{definition}\n\n{_figure(entry.figure, dialect)}"

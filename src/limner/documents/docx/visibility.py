@@ -1,0 +1,207 @@
+"""What Word would not show: hidden and deleted text, field codes, and what is cropped away."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from docx.document import Document as Package
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.oxml import serialize_part_xml
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import qn
+
+from limner.documents.docx.package import VML, Xml
+from limner.errors import LimnerError
+
+Box = tuple[float, ...]  # The share cut from the left, top, right and bottom.
+
+_RUN, _VALUE = qn("w:r"), qn("w:val")
+_OFF = ("0", "false", "off")
+_HIGHLIGHTS = {"black": "000000", "white": "FFFFFF", "yellow": "FFFF00", "red": "FF0000"}
+_SIDES = ("left", "top", "right", "bottom")
+_LONGEST_SIDE = 3200  # Of a picture before its crop.
+
+
+def remove_hidden(package: Package, root: Xml) -> None:
+    """From the body or the notes. Paragraphs are only emptied, so that their count holds."""
+    looks = _Looks(package)
+    hidden = [*root.iter(qn("w:del"), qn("w:moveFrom")), *_field_codes(root)]
+    hidden += [run for run in root.iter(_RUN) if looks.hides(run)]
+    for element in root.iter(qn("w:tr"), qn("w:tc")):
+        marks = ("w:trPr", "w:hidden"), ("w:trPr", "w:del"), ("w:tcPr", "w:cellDel")
+        if any(_is_on(element.find(f"{qn(outer)}/{qn(mark)}")) for outer, mark in marks):
+            hidden.append(element)
+    for shape in root.iter(qn("wp:docPr"), qn("pic:cNvPr"), f"{VML}*"):
+        by_style = re.search(r"visibility:\s*hidden|display:\s*none", shape.get("style", ""))
+        if by_style or shape.get("hidden", "0") not in _OFF:
+            hidden.append(next(shape.iterancestors(_RUN), shape))
+    for element in hidden:
+        if (parent := element.getparent()) is not None:
+            parent.remove(element)
+
+
+def _is_on(switch: Xml) -> bool:
+    return switch is not None and switch.get(_VALUE) not in _OFF
+
+
+def _field_codes(root: Xml) -> Iterator[Xml]:
+    """A field within another's instruction has a result that looks like ordinary text."""
+    in_code: list[bool] = []
+    codes = 0
+    for element in root.iter(qn("w:fldChar"), qn("w:t")):
+        kind = element.get(qn("w:fldCharType"))
+        if kind is None and codes:
+            yield element
+        if kind in ("separate", "end") and in_code:
+            codes -= in_code.pop()
+        if kind in ("begin", "separate"):
+            in_code.append(kind == "begin")
+            codes += kind == "begin"
+
+
+def _look(holder: Xml) -> dict[str, str]:
+    """The settings of a run or a style that bear on whether its text can be seen."""
+    look = {}
+    for setting in () if holder is None else holder.iterfind(f"{qn('w:rPr')}/*"):
+        name = setting.tag.rpartition("}")[2]
+        if name in ("vanish", "color", "highlight", "sz", "rStyle", "shd"):
+            look[name] = setting.get(qn("w:fill") if name == "shd" else _VALUE, "")
+    return look
+
+
+def _fill(holder: Xml, properties: str) -> str:
+    shading = holder.find(f"{qn(properties)}/{qn('w:shd')}")
+    return "" if shading is None else str(shading.get(qn("w:fill"), "")).replace("auto", "")
+
+
+class _Looks:
+    """A run's settings, through the hierarchy of styles (ISO 29500-1, 17.7.2)."""
+
+    def __init__(self, package: Package) -> None:
+        styles = package.styles.element
+        self._styles = {style.get(qn("w:styleId")): style for style in styles.style_lst}
+        self._defaults = _look(next(styles.iter(qn("w:rPrDefault")), None))
+        usual = styles.xpath("w:style[@w:type='paragraph'][@w:default='1']/@w:styleId")
+        self._usual = usual[-1] if usual else ""
+        self._is_white = package.element.find(qn("w:background")) is None
+        self._of_style = cache(self._resolve)
+        self._around = cache(self._surroundings)
+
+    def _resolve(self, style_id: str, depth: int = 0) -> dict[str, str]:
+        style = self._styles.get(style_id)
+        if style is None or depth > 50:
+            return {}
+        fill = {"fill": fill} if (fill := _fill(style, "w:pPr")) else {}
+        return self._resolve(style.basedOn_val, depth + 1) | _look(style) | fill
+
+    def _surroundings(self, parent: Xml) -> tuple[list[dict[str, str]], str]:
+        """The looks of the table's and the paragraph's styles, and the colour of the paper."""
+        looks: list[dict[str, str]] = []
+        paper, is_plain = "", self._is_white
+        for outer in (parent, *parent.iterancestors()):
+            name = outer.tag.rpartition("}")[2]
+            is_plain &= name not in ("tbl", "txbxContent")
+            if name in ("p", "tbl"):
+                style = outer.find(f"{qn(f'w:{name}Pr')}/{qn(f'w:{name}Style')}")
+                usual = self._usual if name == "p" else ""
+                looks.insert(0, self._of_style(usual if style is None else style.get(_VALUE)))
+                paper = paper or _fill(outer, f"w:{name}Pr") or looks[0].get("fill", "")
+            elif name == "tc":
+                paper = paper or _fill(outer, "w:tcPr")
+        return looks, paper or ("FFFFFF" if is_plain else "")
+
+    def hides(self, run: Xml) -> bool:
+        own = _look(run)
+        styles, paper = self._around(run.getparent())
+        look = dict(self._defaults)
+        for layer in (*styles, self._of_style(own.get("rStyle", ""))):
+            # In Word a style that hides is not undone by another style, only by the run.
+            look |= layer | ({"vanish": ""} if look.get("vanish", "0") not in _OFF else {})
+        look |= own
+        if look.get("vanish", "0") not in _OFF:
+            return True
+        ink = look.get("color", "auto").upper()
+        if look.get("highlight", "none") != "none":
+            # Automatic text turns white on dark shading, but not on a black highlight.
+            paper, ink = _HIGHLIGHTS.get(look["highlight"], ""), ink.replace("AUTO", "000000")
+        elif look.get("shd", "auto") not in ("auto", ""):
+            paper = look["shd"]
+        unreadable = ink == paper.upper() or look.get("sz") in ("0", "1", "2")
+        return unreadable and run.find(qn("w:t")) is not None
+
+
+def as_shown(package: Package) -> None:
+    """Leave in the body and the notes only what a reader of the document sees."""
+    roots = {package.part: package.element}
+    notes = (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
+    for link in package.part.rels.values():
+        if link.reltype in notes and not link.is_external:
+            roots[link.target_part] = parse_xml(link.target_part.blob)
+    targets = set(package.element.xpath("//@w:anchor"))
+    for part, root in roots.items():
+        remove_hidden(package, root)
+        _crop_pictures(part, root)
+        for bookmark in list(root.iter(qn("w:bookmarkStart"))):  # Its name would become an id.
+            if bookmark.get(qn("w:name")) not in targets:
+                bookmark.getparent().remove(bookmark)
+        for picture in root.iter(f"{VML}imagedata"):  # This title is the name of its file.
+            picture.attrib.pop("{urn:schemas-microsoft-com:office:office}title", None)
+        if part is not package.part:
+            part._blob = serialize_part_xml(root)
+
+
+def _crop_pictures(part: Part, root: Xml) -> None:
+    @cache
+    def cropped(link: str, box: Box, oval: bool) -> str:
+        data = _cropped(part.rels[link].target_part.blob, box, oval)
+        name = part.package.next_partname("/word/media/cropped%d.png")
+        return part.relate_to(Part(name, "image/png", data, part.package), RELATIONSHIP_TYPE.IMAGE)
+
+    for picture in root.iter(qn("a:blip"), f"{VML}imagedata"):
+        frame = picture.getparent()
+        if picture.tag == qn("a:blip"):
+            key, cut = qn("r:embed"), frame.find(qn("a:srcRect"))
+            box = tuple(_share(cut.get(s[0], "0"), 100_000) for s in _SIDES if cut is not None)
+            oval = frame.getparent().find(f"*/{qn('a:prstGeom')}[@prst='ellipse']") is not None
+        else:
+            key, oval = qn("r:id"), False
+            box = tuple(_share(picture.get(f"crop{side}", "0"), 1) for side in _SIDES)
+        link = part.rels.get(picture.get(key))
+        if (any(box) or oval) and link is not None and not link.is_external:
+            picture.set(key, cropped(link.rId, box or (0, 0, 0, 0), oval))
+
+
+def _share(text: str, whole: int) -> float:
+    """A negative one adds a margin, and cuts nothing."""
+    return max(0, float(text.rstrip("f%")) / {"f": 65536, "%": 100}.get(text[-1], whole))
+
+
+def _cropped(data: bytes, box: Box, oval: bool) -> bytes:
+    """Nothing, if the picture cannot be read or none of it is left."""
+    from PIL import Image, ImageDraw
+
+    from limner.pictures.decoding import decode
+
+    def fitting(width: int, height: int) -> tuple[int, int]:
+        scale = min(1, _LONGEST_SIDE / max(width, height))
+        return max(1, round(width * scale)), max(1, round(height * scale))
+
+    try:
+        image = decode(data, fitting, Image.Resampling.BILINEAR).image
+    except LimnerError:
+        return b""
+    left, right = round(box[0] * image.width), round((1 - box[2]) * image.width)
+    top, bottom = round(box[1] * image.height), round((1 - box[3]) * image.height)
+    if left >= right or top >= bottom:
+        return b""
+    image = image.crop((left, top, right, bottom))
+    if oval:
+        mask = Image.new("1", image.size)
+        ImageDraw.Draw(mask).ellipse((0, 0, *image.size), fill=1)
+        image = Image.composite(image.convert("RGBA"), Image.new("RGBA", image.size), mask)
+    image.save(file := io.BytesIO(), "PNG", compress_level=1)
+    return file.getvalue()
