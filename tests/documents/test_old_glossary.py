@@ -69,3 +69,14 @@ def test_entries_without_a_checksum_are_kept_and_not_repeated(entry):
     text = written(old.encode(), "a.md", [entry("owl"), entry("cat")]).decode()
     assert text.startswith(f"{old}\n\n**cat**")
     assert text.count("**owl**") == 1
+
+
+def test_a_word_without_a_picture_is_listed_once(document, entry):
+    glossary = [dataclasses.replace(entry("café"), image=None), entry("dawn")]
+    data = document.data
+    for words in glossary[:1], glossary, glossary:
+        data = written(data, document.name, words)
+        text = words_of(data, document.name)
+        assert text.count("The meaning of") == len(words)
+        assert text.count("Glossary") == (document.name != "a.html")
+        assert len(parse_document(data, document.name).paragraphs) == 3

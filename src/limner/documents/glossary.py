@@ -6,6 +6,8 @@ picture and half of the entry's words.
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 HEADING = "Glossary"
 ALT_PREFIX = "Pictures of "
+
+_LINE = re.compile(r"([^:.\n]{1,50}): [^\n]*$")
 
 
 def checksum(data: bytes) -> str:
@@ -36,6 +40,7 @@ def without_glossary(blocks: list[Block]) -> tuple[list[Block], Anchors]:
         for at, block in enumerate(blocks)
         if any(names.is_glossary_picture(picture.source) for picture in block.pictures)
     ]
+    entries += _entries_without_pictures(blocks, {at for part, _, _ in entries for at in part})
     if not entries:
         return blocks, Anchors(appendix=max(b.end or 0 for b in blocks if not b.enclosed))
 
@@ -53,6 +58,20 @@ def without_glossary(blocks: list[Block]) -> tuple[list[Block], Anchors]:
             whole = span(range(first - 1, last + 1))
             anchors = replace(anchors, stale_glossary=(whole,), has_glossary_heading=False)
     return [block for at, block in enumerate(blocks) if at not in taken], anchors
+
+
+def _entries_without_pictures(
+    blocks: list[Block], taken: set[int]
+) -> Iterator[tuple[range, str, bool]]:
+    """They have no checksum, so they stay, as do those of a glossary that the writer began."""
+    within = after_prose = False
+    for at, block in enumerate(blocks):
+        line = _LINE.match(block.text) if within and at not in taken else None
+        if line and not block.pictures and not block.enclosed:
+            yield range(at, at + 1), line[1], False
+        else:
+            within = at in taken or (after_prose and block.text == HEADING)
+            after_prose |= block.kind == "prose"
 
 
 def _entry(blocks: list[Block], at: int) -> tuple[range, str, bool]:

@@ -82,5 +82,5 @@ class GlossaryEntry:
     word: str
     forms: tuple[str, ...]  # As the text spells it.
     definition: str
-    image: Export
+    image: Export | None
     credit: str = ""

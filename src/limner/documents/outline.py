@@ -10,6 +10,7 @@ from urllib.parse import unquote_to_bytes
 from limner.documents import names
 from limner.documents.glossary import without_glossary
 from limner.documents.model import Anchors, ExistingPicture, Paragraph
+from limner.pictures import wording
 
 ICON_PIXELS = 64
 
@@ -31,7 +32,6 @@ _DECORATION = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_ITALIC_CAPTION = 600
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
 @dataclass(slots=True)
@@ -59,7 +59,7 @@ class Outline:
 
 def tidy(text: str) -> str:
     """One line of visible characters."""
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return wording.tidy(text, limit=None)
 
 
 def tidy_lines(lines: Iterable[str]) -> str:

@@ -133,7 +133,8 @@ def _note(figure: PreparedFigure) -> str:
 
 
 def _entry(entry: PreparedEntry) -> str:
-    return f"{entry.word}: {entry.definition}".rstrip() + f"\n\n{_note(entry.figure)}"
+    note = f"\n\n{_note(entry.figure)}" if entry.figure else ""
+    return f"{entry.word}: {entry.definition}".rstrip() + note
 
 
 def to_html(document: Document, markers: Sequence[str]) -> str:

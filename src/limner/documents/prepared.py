@@ -46,7 +46,7 @@ class PreparedEntry:
     word: str
     forms: tuple[str, ...]
     definition: str
-    figure: PreparedFigure
+    figure: PreparedFigure | None
 
 
 def prepare_figures(figures: Sequence[Figure], link: Linker) -> list[PreparedFigure]:
@@ -68,6 +68,8 @@ def _prepare(figure: Figure, image: Export, link: Linker) -> PreparedFigure:
 
 def prepare_entry(entry: GlossaryEntry, link: Linker) -> PreparedEntry:
     word, definition, image = tidy(entry.word), tidy(entry.definition), entry.image
+    if image is None:
+        return PreparedEntry(word, entry.forms, definition, None)
     checksum = glossary.checksum(image.data)
     checksum += glossary.words_checksum(f"{word}: {definition}", tidy(entry.credit))
     name = names.GLOSSARY_PREFIX + export_name(Picture(checksum, caption=word), image.suffix)

@@ -118,7 +118,7 @@ def _created(package: Package) -> str:
     if any(link.reltype == RELATIONSHIP_TYPE.CORE_PROPERTIES for link in related):
         created, changed = package.core_properties.created, package.core_properties.modified
         if created and changed and 0 < (changed - created).total_seconds() < 90 * 86400:
-            return created.date().isoformat()
+            return str(created.date())
     return ""
 
 

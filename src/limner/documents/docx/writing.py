@@ -16,7 +16,7 @@ from docx.opc.part import Part
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.shape import CT_Inline
-from docx.shared import Emu, Inches, Pt
+from docx.shared import Cm, Emu, Inches, Pt
 from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from limner.pictures.export import Export
 
 _TALLEST_FIGURE = Inches(3.8)
-_TALLEST_COLLAGE = Inches(2.2)
+_TALLEST_COLLAGE = Cm(2.2)
 _LOWEST_DPI = 96
 _ID = re.compile(rb"""\sid\s*=\s*["'](\d{1,10})["']""")
 
@@ -195,6 +195,13 @@ def _entries(package: Package, glossary: Sequence[PreparedEntry], house: _House)
         definition = new_paragraph(package)
         definition.add_run(entry.word).bold = True
         definition.add_run(f": {entry.definition}" if entry.definition else "")
-        definition.paragraph_format.keep_with_next = True
-        paragraphs += [definition, *_figure(package, entry.figure, _TALLEST_COLLAGE, house)]
+        paragraphs.append(definition)
+        if entry.figure:
+            flush_left = house._replace(alignment=WD_ALIGN_PARAGRAPH.LEFT)
+            picture, *credit = _figure(package, entry.figure, _TALLEST_COLLAGE, flush_left)
+            definition.paragraph_format.keep_with_next = True
+            definition.paragraph_format.space_after = picture.paragraph_format.space_before = Pt(2)
+            for run in (run for line in credit for run in line.runs):
+                run.font.size = Pt(6)
+            paragraphs += [picture, *credit]
     return paragraphs

@@ -65,11 +65,12 @@ def _linked(phrases: Sequence[LinkedText]) -> str:
 
 
 def _card(entry: PreparedEntry) -> str:
-    return (
-        f'<span class="limner-gloss" role="note">{_image(entry.figure)}'
-        f"<span><b>{escape(entry.word)}</b> {escape(entry.definition)}</span>"
-        f"<small>{_linked(entry.figure.credit)}</small></span>"
-    )
+    line = f"<span><b>{escape(entry.word)}</b> {escape(entry.definition)}</span>"
+    opening = '<span class="limner-gloss" role="note"'
+    if figure := entry.figure:
+        return f"{opening}>{_image(figure)}{line}<small>{_linked(figure.credit)}</small></span>"
+    checksum = words_checksum(f"{entry.word}: {entry.definition}", "")
+    return f'{opening} data-limner="{checksum}">{line}</span>'
 
 
 def with_glossary(
@@ -141,14 +142,17 @@ def old_cards(source: str) -> tuple[list[Span], set[str]]:
 
 def _is_untouched(card: Element, word: str, source: str) -> bool:
     parts = [node for node in card.walk() if isinstance(node, Element)]
-    if [part.tag for part in parts] != ["span", "img", "span", "b", "small"]:
+    tags = [part.tag for part in parts]
+    if tags == ["span", "span", "b"]:
+        marked, line, credit = card, parts[1], ""
+    elif tags == ["span", "img", "span", "b", "small"]:
+        marked, line, credit = parts[1], parts[2], text_of(parts[4])
+    else:
         return False
-    _, image, line, _, credit = parts
     definition = text_of(line).removeprefix(word).strip()
-    checksum = words_checksum(f"{word}: {definition}", text_of(credit))
     return (
-        image.attrs.get("data-limner", "")[8:] == checksum
-        and image.attrs.get("alt") == ALT_PREFIX + word
+        marked.attrs.get("data-limner", "")[-8:] == words_checksum(f"{word}: {definition}", credit)
+        and marked.attrs.get("alt") in (None, ALT_PREFIX + word)
         and not any(isinstance(child, Text) and child.text.strip() for child in card.children)
         and source.find("<!--", card.start, card.end) < 0
     )

@@ -59,8 +59,8 @@ def _without(spans: list[Span], text: str) -> tuple[list[str], list[Span]]:
     cut: set[int] = set()
     done = number = 0
     for start, end in [*sorted(spans), (len(text), len(text))]:
-        first, *others = text[done:start].split("\n")
-        lines[-1] += first
+        rest, *others = text[done:start].split("\n")
+        lines[-1] += rest
         lines += others
         origins += [(n, n) for n in range(number + 1, number + 1 + len(others))]
         number += len(others) + text.count("\n", max(done, start), end)

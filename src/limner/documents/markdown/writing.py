@@ -61,4 +61,5 @@ def _figure(figure: PreparedFigure, dialect: Dialect) -> str:
 
 def _entry(entry: PreparedEntry, dialect: Dialect) -> str:
     definition = f": {_escape(entry.definition)}" if entry.definition else ""
-    return f"**{_escape(entry.word)}**{definition}\n\n{_figure(entry.figure, dialect)}"
+    figure = f"\n\n{_figure(entry.figure, dialect)}" if entry.figure else ""
+    return f"**{_escape(entry.word)}**{definition}{figure}"

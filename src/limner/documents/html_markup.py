@@ -1,3 +1,0 @@
-from limner.documents.styles import stylesheet
-
-__all__ = ["stylesheet"]
