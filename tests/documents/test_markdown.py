@@ -67,6 +67,8 @@ def test_what_is_not_prose(block):
         ("Some **bold**,\n[linked](x) `code` &amp; \\*stars.", "Some bold, linked code & *stars."),
         ("- one\n  - two\n\n- three", "one\ntwo\nthree"),
         ("> One.\n>\n> Two.", "One.\nTwo."),
+        ('!!! note "Tides"\n\n    They *rise*.\n\n        code', "Tides\nThey rise."),
+        ("Tide\n:   A rise.", "Tide\nA rise."),
         ("> [!NOTE]\n> Mind the gap.", "Mind the gap."),
         ("See [[Tides|the tides]] and [[Moon]].[^1]\n\n[^1]: A note.", "See the tides and Moon."),
         ("{{ site.name }} is here.\n{: .lead}", "is here."),

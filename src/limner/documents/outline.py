@@ -59,7 +59,7 @@ class Outline:
 
 def tidy(text: str) -> str:
     """One line of visible characters."""
-    return wording.tidy(text, limit=None)
+    return wording.tidy(text.replace("\xad", "").replace("\u200b", ""), limit=None)
 
 
 def tidy_lines(lines: Iterable[str]) -> str:

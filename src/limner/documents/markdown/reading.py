@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from limner.documents import front_matter, splicing
 from limner.documents.markdown import syntax
-from limner.documents.markdown.dialects import dialect_of
+from limner.documents.markdown.dialects import Dialect, dialect_of
 from limner.documents.markdown.enclosures import belong_together
 from limner.documents.markdown.visibility import visible
 from limner.documents.model import ExistingPicture
@@ -54,7 +55,11 @@ def read(data: bytes, path: PurePath) -> Outline:
         while stop - 1 > first and not shown.lines[stop - 1].strip(" \t"):
             stop -= 1
         own, end = shown.lines[first:stop], ends[shown.origins[stop - 1][1]]
-        block = _block(group, own[-1] if len(own) > 1 else "")
+        note = group[0].type == "foreign" and syntax.INDENTED_NOTE.match(own[0].strip())
+        if note:
+            block = _note(note["title"] or "", own[1:], dialect)
+        else:
+            block = _block(group, own[-1] if len(own) > 1 else "")
         block.line = shown.origins[first][0] + 1
         block.end = None if block.end is None else end
         block.enclosed = enclosures.depths[stop - 1] > 0
@@ -74,6 +79,15 @@ def _top_level(tokens: list[Token]) -> Iterator[list[Token]]:
             if tokens[start].map:
                 yield tokens[start : index + 1]
             start = index + 1
+
+
+def _note(title: str, body: list[str], dialect: Dialect) -> Block:
+    """With its body it is one paragraph, as a quotation is."""
+    tokens, _ = syntax.parse(f"{title}\n\n" + textwrap.dedent("\n".join(body)), dialect)
+    blocks = [_block(group, "") for group in _top_level(tokens)]
+    text = "\n".join(block.text for block in blocks if block.kind == "prose")
+    pictures = [picture for block in blocks for picture in block.pictures]
+    return Block(prose_kind(text, pictures), 0, text, pictures=pictures)
 
 
 def _block(tokens: list[Token], last_line: str) -> Block:
