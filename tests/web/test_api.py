@@ -195,3 +195,19 @@ def test_online_sources_are_asked_only_when_named(serve, api, site, article):
     placements = [{"paragraph": 3, "picture": ids(found)[0]}]
     page = api.post(f"documents/{id}/download", placements=placements, page=True).data
     assert b"via Openverse" in page
+
+
+def test_a_plan_has_the_fields_of_its_file_and_can_be_sent_back_whole(
+    api, example_library, article
+):
+    id = api.open(article)
+    plan = api.call(f"documents/{id}/plan", k=2)
+    saved = limner.illustrate(article, example_library, 2).to_dict()
+    assert saved.keys() - plan.keys() == {"document", "digest", "data"}
+    first, own = plan["placements"][0], saved["placements"][0]
+    shared = first.keys() & own.keys() - {"picture", "alternatives"}
+    assert len(shared) > 6 and all(first[name] == own[name] for name in shared)
+    first["caption"] = "Our own words"
+    assert b"Our own words" in api.post(f"documents/{id}/download", **plan, page=True).data
+    again = api.call(f"documents/{id}/plan", k=3, keep=[first])["placements"]
+    assert [each["caption"] for each in again if each["kept"]] == ["Our own words"]

@@ -1,25 +1,28 @@
-"""Illustrating an uploaded document. A plan travels with ids in place of pictures."""
+"""Illustrating an uploaded document, for programs: the plan travels with each request."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from limner.articles.glossary import GlossaryWord
 from limner.articles.illustrating import MOST_PICTURES, illustrate
 from limner.articles.placement import Placement
 from limner.articles.plan import Plan, check_place
 from limner.articles.suggesting import suggest
 from limner.documents.model import Document
 from limner.documents.page import body_html
-from limner.web.asking import Asked, PictureId, Scope, Words
+from limner.web.asking import Asked, Scope
 from limner.web.desk import Desk, TheDesk
 from limner.web.pictures_api import MOST_SHOWN, Found, ShownHit
-from limner.web.showing import FILE, ShownPicture, attachment, shown
-from limner.web.wording import for_client
+from limner.web.schema import like, realised
+from limner.web.showing import FILE, attachment, shown
 
 router = APIRouter(prefix="/documents", tags=["documents"])
+_DOCUMENT = "document", "digest", "data"  # The address says which it is.
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
@@ -32,11 +35,21 @@ class Opened(BaseModel):
     html: str = Field(description='Sanitised, with `<div data-place="N">` at each place.')
 
 
-class Placed(Asked):
-    paragraph: int = Field(ge=0, description="The one that it follows; 0 for a lead picture.")
-    picture: PictureId
-    caption: Words | None = Field(default=None, description="Null: the picture's own.")
-    alt: Words | None = None
+class ShownPlacement(like(Placement)):  # type: ignore[misc]
+    kept: bool = Field(validation_alias="pinned", description="The same as `pinned`.")
+
+
+class ShownPlan(like(Plan, without=_DOCUMENT, parts={Placement: ShownPlacement})):  # type: ignore[misc]
+    """As in a plan's file, but for the document and the pictures' paths."""
+
+
+class Placed(like(Placement, Asked)):  # type: ignore[misc]
+    kept: bool = False
+
+
+class Download(like(Plan, Asked, without=_DOCUMENT, parts={Placement: Placed})):  # type: ignore[misc]
+    placements: list[Placed] = Field(max_length=MOST_PICTURES)
+    page: bool = Field(default=False, description="One HTML page, and not the original format.")
 
 
 class Illustrate(Asked):
@@ -53,33 +66,6 @@ class Suggest(Asked):
     paragraph: int = Field(ge=0)
     n: int = Field(default=12, ge=1, le=MOST_SHOWN)
     scope: Scope = Scope()
-
-
-class Download(Asked):
-    placements: list[Placed] = Field(max_length=MOST_PICTURES)
-    page: bool = Field(default=False, description="One HTML page, and not the original format.")
-
-
-class ShownAlternative(BaseModel):
-    picture: ShownPicture
-    confidence: float
-
-
-class ShownPlacement(ShownAlternative):
-    paragraph: int
-    sentence: str
-    caption: str | None
-    alt: str | None
-    alternatives: list[ShownAlternative]
-    kept: bool = Field(description="Whether it came from the request's `keep`.")
-
-
-class ShownPlan(BaseModel):
-    placements: list[ShownPlacement]
-    appeal: list[float] = Field(description="How much each paragraph calls for a picture.")
-    notes: list[str]
-    phrases: list[str] = Field(description="All that was sent to online services.")
-    notices: list[str]
 
 
 @router.post("", openapi_extra={"requestBody": {"required": True, "content": _BYTES}})
@@ -109,7 +95,7 @@ def plan(id: str, asked: Illustrate, desk: TheDesk) -> ShownPlan:
     """Choose pictures and their places."""
     document = desk.uploads.get(id)
     library, filters, online = desk.terms(asked.scope)
-    keep = _placements(asked.keep, document, desk)
+    keep = [replace(each, pinned=True) for each in _placements(asked.keep, document, desk)]
     made = illustrate(
         document,
         library,
@@ -122,13 +108,7 @@ def plan(id: str, asked: Illustrate, desk: TheDesk) -> ShownPlan:
     )
     for placement in made.placements:
         desk.introduce([placement.picture, *(each.picture for each in placement.alternatives)])
-    return ShownPlan(
-        placements=[_shown(placement, placement in keep) for placement in made.placements],
-        appeal=made.appeal,
-        notes=for_client(made.notes),
-        phrases=made.phrases,
-        notices=made.notices,
-    )
+    return ShownPlan.model_validate(made)  # type: ignore[no-any-return]
 
 
 @router.post("/{id}/suggestions")
@@ -153,29 +133,11 @@ def download(id: str, asked: Download, desk: TheDesk) -> Response:
     document = desk.uploads.get(id)
     edited = Plan.of(document)
     edited.placements = _placements(asked.placements, document, desk)
+    edited.glossary = realised(asked.glossary, list[GlossaryWord], desk.picture)
     return attachment(*edited.to_bundle(page=asked.page))
 
 
 def _placements(placed: Sequence[Placed], document: Document, desk: Desk) -> list[Placement]:
     for each in placed:
         check_place(len(document.paragraphs), each.paragraph)
-    return [
-        Placement(each.paragraph, desk.picture(each.picture), caption=each.caption, alt=each.alt)
-        for each in placed
-    ]
-
-
-def _shown(placement: Placement, kept: bool) -> ShownPlacement:
-    return ShownPlacement(
-        paragraph=placement.paragraph,
-        picture=shown(placement.picture),
-        sentence=placement.sentence,
-        confidence=placement.confidence,
-        caption=placement.caption,
-        alt=placement.alt,
-        alternatives=[
-            ShownAlternative(picture=shown(each.picture), confidence=each.confidence)
-            for each in placement.alternatives
-        ],
-        kept=kept,
-    )
+    return realised(placed, list[Placement], desk.picture)
