@@ -7,10 +7,16 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 import limner
 from limner.articles.learning.examples import Example, Placed
 from limner.documents.reading import read_document
+from limner.encoders.minilm import MiniLM
+from limner.encoders.siglip import SigLIP
 from limner.language.terms import analyser
+from limner.library import vector_cache
+from limner.library.entry import digest
 from limner.library.indexing import Indexer
 from limner.library.rows import Row, model_key
 from limner.library.segments import seal
@@ -24,9 +30,31 @@ def source_of(example):
     return example.document.name.rsplit("-", 1)[0]
 
 
+class Remembering:
+    """An encoder whose texts' vectors are kept on disk: fitting and scoring ask for them often."""
+
+    def __init__(self, encoder):
+        self._encoder, self._known = encoder, {}
+
+    def __getattr__(self, name):
+        return getattr(self._encoder, name)
+
+    def encode(self, texts):
+        keys = [digest(self.fingerprint, "text", text) for text in texts]
+        if missing := [key for key in keys if key not in self._known]:
+            self._known |= vector_cache.recall(missing)
+        if new := {k: text for k, text in zip(keys, texts, strict=True) if k not in self._known}:
+            self._known |= (made := dict(zip(new, self._encoder.encode([*new.values()]), strict=True)))
+            vector_cache.remember(made)
+        return np.array([self._known[key] for key in keys]).reshape(len(keys), -1 if keys else self.width)
+
+
+ENCODERS = {"text_encoder": Remembering(MiniLM()), "picture_encoder": Remembering(SigLIP())}
+
+
 @cache
 def archive():
-    return limner.Library.of(ARTICLES / "archive", pixels=False)
+    return limner.Library.of(ARTICLES / "archive", pixels=False, **ENCODERS)
 
 
 @cache
@@ -93,13 +121,13 @@ def variant(name):
     """The archive with fewer words, under the same ids. "bare" and "half" have pixel vectors."""
     if name == "whole":
         return archive()
-    library = limner.Library(cache_folder() / "benchmarks" / name)
+    library = limner.Library(cache_folder() / "benchmarks" / name, **ENCODERS)
     if len(library) == len(archive()):
         return library
     whole = archive()._catalog
     seen = {}
     if name in ("bare", "half"):
-        bare = limner.Library.of(ARTICLES / "archive/pictures", pixels=True).collection()
+        bare = limner.Library.of(ARTICLES / "archive/pictures", pixels=True, **ENCODERS).collection()
         seen = {entry.picture.path.name: entry.pixels for entry in bare.entries(bare.ids)}
     rows, vectors = [], {}
     model = model_key(library.encoders.pictures)
