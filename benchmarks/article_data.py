@@ -44,9 +44,13 @@ class Remembering:
         if missing := [key for key in keys if key not in self._known]:
             self._known |= vector_cache.recall(missing)
         if new := {k: text for k, text in zip(keys, texts, strict=True) if k not in self._known}:
-            self._known |= (made := dict(zip(new, self._encoder.encode([*new.values()]), strict=True)))
+            self._known |= (
+                made := dict(zip(new, self._encoder.encode([*new.values()]), strict=True))
+            )
             vector_cache.remember(made)
-        return np.array([self._known[key] for key in keys]).reshape(len(keys), -1 if keys else self.width)
+        return np.array([self._known[key] for key in keys]).reshape(
+            len(keys), -1 if keys else self.width
+        )
 
 
 ENCODERS = {"text_encoder": Remembering(MiniLM()), "picture_encoder": Remembering(SigLIP())}
@@ -127,7 +131,9 @@ def variant(name):
     whole = archive()._catalog
     seen = {}
     if name in ("bare", "half"):
-        bare = limner.Library.of(ARTICLES / "archive/pictures", pixels=True, **ENCODERS).collection()
+        bare = limner.Library.of(
+            ARTICLES / "archive/pictures", pixels=True, **ENCODERS
+        ).collection()
         seen = {entry.picture.path.name: entry.pixels for entry in bare.entries(bare.ids)}
     rows, vectors = [], {}
     model = model_key(library.encoders.pictures)

@@ -42,7 +42,7 @@ def test_a_saved_plan_gives_the_same_photo_after_renaming(numbered, tmp_path, to
 def test_no_way_of_writing_passes_off_another_photo(numbered, tmp_path):
     plan = illustrate(ARTICLE, Library.of(numbered), 1)
     shutil.copy(numbered / "walk/02.jpg", numbered / "walk/01.jpg")
-    for write in plan.to_bundle, lambda: plan.write(tmp_path / "out.md"):
+    for write in plan.to_bytes, plan.to_bundle, lambda: plan.write(tmp_path / "out.md"):
         with pytest.raises(LimnerError, match=r"01\.jpg is not the picture"):
             write()
 
@@ -137,6 +137,9 @@ def test_a_text_needs_no_file(example_library):
     expected = places(illustrate(ARTICLE, example_library, 2))
     for source in Text(data.decode()), data, io.BytesIO(data), io.StringIO(data.decode()):
         assert places(illustrate(source, example_library, 2)) == expected
+    result = illustrate(data, example_library, 2).to_bytes()
+    assert result.count(b"](data:image/jpeg") == 2
+    assert illustrate(result, example_library, 2).to_bytes() == result
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A blog post, a report and a class's deck, with the files that people really have."""
 
+import io
 import json
 import shutil
 
@@ -57,22 +58,29 @@ def test_a_screenshot_is_never_chosen_unasked(post, tmp_path):
     assert library.search("heron")
 
 
-def test_a_rejected_picture_leaves_the_published_folder(post, photos, command, tmp_path):
+def test_a_copy_that_is_no_longer_shown_is_named_and_kept(post, photos, command, tmp_path):
     line = "illustrate", post, "--pictures", photos, "-k", 2, "--fill", "--overwrite"
     command(*line)
-    shutil.copy("post.illustrated.md", "kept.md")
-    command(*line, "--exclude-picture", "img_1")
+    assert "no longer shows" in command(*line, "--exclude-picture", "img_1").err
     assert len(list((tmp_path / "post.illustrated-pictures").iterdir())) == 2
-    (tmp_path / "kept.md").unlink()
-    command(*line)
-    command(*line, "--exclude-picture", "img_1")
-    [left] = (tmp_path / "post.illustrated-pictures").iterdir()
-    assert "tram" in left.name
 
-    command(*line, "--assets", "shared")
-    ran = command(*line, "--assets", "shared", "--exclude-picture", "IMG_1.jpg")
-    assert "no longer shows shared/a-grey-heron" in ran.err
-    assert len(list((tmp_path / "shared").iterdir())) == 2
+
+def test_two_documents_are_not_written_to_one_file(post, photos, command):
+    shutil.copy(post, "post.txt")
+    ran = command("illustrate", post, "post.txt", "--pictures", photos, "--page", "--overwrite")
+    assert (ran.status, "would both be written" in ran.err) == (1, True)
+
+
+@pytest.mark.parametrize("format", ["md", "html", "txt"])
+def test_text_goes_in_and_comes_out(post, photos, command, monkeypatch, tmp_path, format):
+    text = "A yellow tram climbs a steep street in Lisbon."
+    for _ in range(2):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        ran = command("illustrate", "-", "--format", format, "--pictures", photos, "-k", 1)
+        assert ran.status == 0, ran.err
+        text = ran.out
+        [copy] = (tmp_path / "pictures").iterdir()
+        assert text.startswith("A yellow tram") and text.count(f"pictures/{copy.name}") == 1
 
 
 def test_an_exclusion_that_matches_nothing_is_reported(post, photos, command):

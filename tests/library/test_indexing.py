@@ -156,9 +156,10 @@ def test_other_folders_and_newer_formats_are_refused_untouched(library, tmp_path
         Library(library.directory)
 
 
-def test_pixels_are_for_pictures_without_a_caption(library, captioned, tiny_pixel_model):
-    folder = captioned({"a.jpg": "A tram", "b.jpg": {"tags": "heron"}, "c.jpg": {}})
+def test_pixels_are_for_pictures_without_a_telling_caption(library, captioned, tiny_pixel_model):
+    folder = captioned({"a.jpg": "A tram", "b.jpg": {"tags": "heron"}, "c.jpg": "Day 3"})
     assert library.add(folder, pixels=False).looked_at == 0
+    assert library.info().sources[0].unseen == 1
     assert library.add(folder).looked_at == 2
     assert library.add(folder, pixels=True).looked_at == 1
     assert library.search_like(folder / "c.jpg")[0].picture.path.name == "c.jpg"

@@ -32,6 +32,28 @@ def test_words_stems_and_meaning_share_one_ranking(captioned):
     assert library.search("quantum chromodynamics") == []
 
 
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("July 2026", "IMG_2004 IMG_2005"),
+        ("photos from 2026-07-14", "IMG_2004"),
+        ("a lake in July 2026", "IMG_2005 DSC 9"),
+        ("img_2004", "IMG_2004"),
+        ("IMG 2005", "IMG_2005"),
+        ("dsc 9.JPG", "DSC 9"),
+        ("%1%.jpg", ""),
+    ],
+)
+def test_dates_and_file_names_are_found(captioned, query, found):
+    rows = {
+        "IMG_2004.jpg": {"taken": "2026-07-14 10:00", "caption": "A tram"},
+        "IMG_2005.jpg": {"taken": "2026-07-20 10:00", "caption": "Dogs swim in a lake"},
+        "DSC 9.jpg": {"taken": "2019-07-20 10:00", "caption": "A lake"},
+    }
+    hits = [hit.picture.path.stem for hit in Library.of(captioned(rows)).search(query)]
+    assert " ".join(hits if "lake" in query else sorted(hits)) == found
+
+
 def test_names_serve_search_but_are_not_captions(tmp_path):
     save_picture(tmp_path / "photos/Lisbon trams/IMG_0042.jpg")
     [hit] = Library.of(tmp_path / "photos", pixels=False).search("tram")

@@ -8,6 +8,16 @@ from limner.language.terms import words
 ALIKE = 0.4  # The share of words that a paragraph keeps, at least, through an edit.
 
 
+def place_of_sentence(sentence: str, place: int, paragraphs: Sequence[str]) -> int:
+    """The paragraph that has it, or most of it. Failing that, `place` as far as it can stay."""
+    having = [number for number, text in enumerate(paragraphs, 1) if sentence and sentence in text]
+    if not place or having:
+        return place and min(having, key=lambda number: abs(number - place))
+    return (sentence and places_after_edit([sentence], paragraphs)[1]) or min(
+        place, len(paragraphs)
+    )
+
+
 def places_after_edit(old: Sequence[str], new: Sequence[str]) -> list[int]:
     """For each old place, the new one. A deleted paragraph's is that of the one before it."""
     found: dict[int, int] = {0: 0}

@@ -89,7 +89,9 @@ def illustrate(
         ]
         plan.appeal, notes = [round(value, 3) for value in ranking.appeal], notes + selection.notes
     notes += supply.notes + text_notices(article.language, collection, by_meaning=method == "auto")
-    notes += _shortfall_notes(placements, wanted, may_fill=bool(collection.size) and not fill)
+    notes += _shortfall_notes(
+        [*keep, *placements], len(keep) + wanted, may_fill=bool(collection.size) and not fill
+    )
     plan.glossary = glossary_words(document, collection) if glossary else []
     if glossary and not plan.glossary:
         fact = "No hard word of the text has a picture, so there is no glossary."

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from limner.articles.anchoring import places_after_edit
+from limner.articles.anchoring import place_of_sentence, places_after_edit
 from limner.articles.glossary import GlossaryWord, glossary_entries
 from limner.articles.placement import Alternative, Placement
 from limner.articles.plan_files import in_full, to_short_json
@@ -20,6 +20,9 @@ from limner.pictures.record import Picture
 from limner.pictures.relocating import relocated
 from limner.progress import log
 from limner.storage import from_plain, plain, read_json, to_json
+
+if TYPE_CHECKING:
+    from limner.documents.writing import Rendered
 
 FORMAT = 2
 MOST_ALTERNATIVES = 6
@@ -65,8 +68,20 @@ class Plan:
         if _digest(document) != self.digest:
             fact = f"{self.document} has changed since it was planned. Plan it again."
             raise DocumentError(fact, paths=[self.document])
+        if self.appeal and len(self.appeal) != len(document.paragraphs):
+            self._renumber(document)
         self._opened = document
         return document
+
+    def _renumber(self, document: Document) -> None:
+        """An earlier Limner counted other blocks as paragraphs, such as hidden ones."""
+        texts = [each.text for each in document.paragraphs]
+        for each in self.placements:
+            if each.line:
+                each.paragraph = sum((p.line or 0) <= each.line for p in document.paragraphs)
+            else:
+                each.paragraph = place_of_sentence(each.sentence, each.paragraph, texts)
+        self.appeal = [0.0] * len(texts)
 
     # Storing
 
@@ -93,7 +108,11 @@ class Plan:
         return to_short_json(self.to_dict()) if short else to_json(self.to_dict())
 
     def save(self, path: PathLike, *, short: bool = False, overwrite: bool = False) -> None:
-        write_bytes(Path(path), f"{self.to_json(short=short)}\n".encode(), overwrite=overwrite)
+        """It quotes its document, and so is as private as that."""
+        like = self.document if self.data is None else None
+        write_bytes(
+            Path(path), f"{self.to_json(short=short)}\n".encode(), overwrite=overwrite, like=like
+        )
 
     # Editing
 
@@ -163,9 +182,8 @@ class Plan:
         for each in self.placements:
             if places:
                 each.paragraph = places[min(each.paragraph, len(places) - 1)]
-            elif each.paragraph:  # A plan from a file has only the sentence to go by.
-                found = places_after_edit([each.sentence], texts)[1] if each.sentence else 0
-                each.paragraph = found or min(each.paragraph, len(texts))
+            else:  # A plan from a file has only the sentence to go by.
+                each.paragraph = place_of_sentence(each.sentence, each.paragraph, texts)
             each.line = new.paragraphs[each.paragraph - 1].line if each.paragraph else 0
         self.placements.sort(key=lambda each: each.paragraph)
         appeal = dict(zip((places or [0])[1:], self.appeal, strict=False))
@@ -214,18 +232,49 @@ class Plan:
             glossary=glossary,
             overwrite=overwrite,
         )
-        for notice in notices or ():
+        for notice in notices:
             log.warning(notice)
         return path
+
+    def to_bytes(
+        self, *, page: bool = False, assets: PathLike | None = None, url_prefix: str | None = None
+    ) -> bytes:
+        """The illustrated document. It holds its pictures, unless `assets` is a folder for them."""
+        from limner.documents.writing import write_beside
+
+        if assets is None:
+            return self._rendered(page=page, embed=True)[1].data
+        document, figures, glossary = self._parts()
+        here = Path(output_path(self.document, page=page).name)
+        data, notices = write_beside(
+            document,
+            figures,
+            here,
+            page=page,
+            assets=Path(assets),
+            url_prefix=url_prefix,
+            glossary=glossary,
+        )
+        for notice in notices:
+            log.warning(notice)
+        return data
 
     def to_bundle(self, *, page: bool = False) -> tuple[str, bytes]:
         """One file's name and bytes: the document, zipped with its pictures if they lie beside."""
         from limner.documents.bundle import bundle
+
+        name, rendered = self._rendered(page=page, embed=False)
+        return bundle(rendered, name)
+
+    def _rendered(self, *, page: bool, embed: bool) -> "tuple[str, Rendered]":
         from limner.documents.writing import render
 
         document, figures, glossary = self._parts()
         name = output_path(self.document, page=page).name
-        return bundle(render(document, figures, name, page=page, glossary=glossary), name)
+        rendered = render(document, figures, name, page=page, glossary=glossary, embed=embed)
+        for notice in rendered.notices:
+            log.warning(notice)
+        return name, rendered
 
     def _parts(self) -> tuple[Document, list[Figure], list[GlossaryEntry]]:
         """All writing starts here, so every picture is checked to be the one that was chosen."""

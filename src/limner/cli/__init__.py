@@ -13,6 +13,7 @@ COMMANDS = {
     "explain": "show what a word means, in a collage of pictures",
     "search": "find pictures by words, or by an example",
     "index": "add folders or manifests to a library",
+    "caption": "give a picture a caption, alt text or tags that stay",
     "apply": "write a plan that was saved with --json",
     "serve": "open the editor's desk, a web app on this machine",
     "train": "learn a house style from illustrated documents",

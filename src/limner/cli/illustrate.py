@@ -1,8 +1,9 @@
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
 import limner
@@ -13,12 +14,17 @@ from limner.errors import DocumentError, OutputError, PictureError, SourceError
 from limner.files import refuse_existing
 from limner.progress import log
 
+STDIN = Path("-")
+LARGEST_PIPED = 2**28  # Past every format's own limit, which is then the one reported.
 EXAMPLE = "limner illustrate post.md --pictures photos/ -k 3"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "documents", metavar="DOC", nargs="+", type=Path, help="Markdown, HTML, DOCX or plain text"
+        "documents", metavar="DOC", nargs="+", type=Path, help="a document, or - for standard input"
+    )
+    parser.add_argument(
+        "--format", default="md", help="of standard input: md (default), html or txt"
     )
     parser.add_argument("-k", metavar="N", type=int, help="the most pictures (default: by length)")
     parser.add_argument("--fill", action="store_true", help="add weak matches too")
@@ -47,6 +53,12 @@ def run(arguments: Namespace) -> int:
     check_options(arguments.k, arguments.method, arguments.mmr_lambda)
     arguments.json |= arguments.short
     paths = list(dict.fromkeys(arguments.documents))
+    if STDIN in paths:
+        if len(paths) > 1:
+            raise limner.LimnerError(
+                "Standard input is illustrated alone, without other documents."
+            )
+        return _pipe(arguments)
     jobs = list(zip(paths, output.destinations(paths, arguments), strict=True))
     plans: list[limner.Plan] = []
     for (path, out), plan in zip(jobs, _results(jobs, arguments), strict=True):
@@ -71,6 +83,39 @@ def run(arguments: Namespace) -> int:
     return int(len(plans) < len(paths))
 
 
+def _pipe(arguments: Namespace) -> int:
+    """The pictures are copied to the working folder, where the output most likely goes too."""
+    from limner.documents.reading import open_document
+
+    document = open_document(limner.Text(sys.stdin.buffer.read(LARGEST_PIPED), arguments.format))
+    plan = _planner(arguments)(document, options.optional_library(arguments))
+    if arguments.output not in (None, "-"):
+        output.write(plan, Path(arguments.output), arguments)
+    elif not arguments.json:
+        assets = arguments.assets or Path("pictures")
+        say_bytes(
+            plan.to_bytes(page=arguments.page, assets=assets, url_prefix=arguments.url_prefix)
+        )
+    if arguments.json:
+        say_bytes(f"{plan.to_json(short=arguments.short)}\n".encode())
+    output.give_notices([*plan.notes, *plan.notices])
+    return 0
+
+
+def _planner(arguments: Namespace) -> Callable[..., limner.Plan]:
+    return partial(
+        limner.illustrate,
+        k=arguments.k,
+        method=arguments.method,
+        fill=arguments.fill,
+        filters=options.filters(arguments),
+        model=limner.Model.load(arguments.model) if arguments.model else None,
+        glossary=arguments.glossary,
+        mmr_lambda=arguments.mmr_lambda,
+        online=options.online(arguments),
+    )
+
+
 def _results(
     jobs: list[tuple[Path, Path]], arguments: Namespace
 ) -> Iterator[limner.Plan | limner.LimnerError]:
@@ -79,7 +124,7 @@ def _results(
     from limner.documents.writing import is_page
     from limner.parallel import in_threads
 
-    model = limner.Model.load(arguments.model) if arguments.model else None
+    planned = _planner(arguments)
     writes = not arguments.json or arguments.output is not None
     library, online = cache(lambda: options.optional_library(arguments)), options.online(arguments)
 
@@ -91,18 +136,7 @@ def _results(
             if writes:
                 is_page(document, out.name, page=arguments.page)
                 refuse_existing(out, arguments.overwrite)
-            plan = limner.illustrate(
-                document,
-                library(),
-                arguments.k,
-                arguments.method,
-                arguments.fill,
-                filters=options.filters(arguments),
-                model=model,
-                glossary=arguments.glossary,
-                mmr_lambda=arguments.mmr_lambda,
-                online=online,
-            )
+            plan = planned(document, library())
             if writes:
                 output.write(plan, out, arguments)
         except (DocumentError, OutputError, PictureError, SourceError) as problem:

@@ -6,7 +6,6 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from textwrap import shorten
 
 import limner
 from limner.cli import options
@@ -28,6 +27,15 @@ def add_output(parser: ArgumentParser) -> None:
 
 
 def destinations(documents: Sequence[Path], arguments: Namespace) -> list[Path]:
+    outs = _destinations(documents, arguments)
+    sources: dict[str, Path] = {}
+    for document, out in zip(documents, outs, strict=True):
+        if (other := sources.setdefault(os.path.realpath(out), document)) is not document:
+            raise limner.LimnerError(f"{other} and {document} would both be written to {out}.")
+    return outs
+
+
+def _destinations(documents: Sequence[Path], arguments: Namespace) -> list[Path]:
     from limner.articles.plan import output_path
 
     out, page = arguments.output, arguments.page
@@ -56,6 +64,7 @@ def write(plan: limner.Plan, out: Path, arguments: Namespace) -> None:
 
 def show(plan: limner.Plan, out: Path) -> None:
     from limner.pictures.credit import credit_text
+    from limner.pictures.wording import shorten
 
     say(f"{out}: {count(len(plan.placements), 'picture')}")
     for placement in plan.placements:
@@ -72,7 +81,7 @@ def show(plan: limner.Plan, out: Path) -> None:
         for label, text in lines.items():
             if text:
                 whole = label == "credit" and placement.picture.service  # Its links come last.
-                say(f"    {label + ':':9}{text if whole else shorten(text, 160, placeholder='…')}")
+                say(f"    {label + ':':9}{text if whole else shorten(text, 160)}")
     if plan.glossary:
         say(f"\n  Glossary: {', '.join(each.word for each in plan.glossary)}")
     if plan.phrases:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from limner.arrays import Floats
 from limner.library.database import Database
 from limner.library.entry import Entry, digest
 from limner.library.filters import Filters, id_in, tag_line
-from limner.library.rows import Row, Source, from_columns, to_columns
+from limner.library.rows import Caption, Row, Source, from_columns, to_columns
 from limner.pictures.signature import Shots
 from limner.sources.listing import Skipped
 
@@ -133,7 +134,7 @@ class Catalog(Database):
 
     def counts(self) -> Counts:
         [totals] = self.rows(
-            "SELECT count(*), total(captioned), total(pixel_model != ''), "
+            "SELECT count(*), total(captioned > 0), total(pixel_model != ''), "
             f"total(commercial IS NULL) FROM pictures WHERE {_SINGLE}"
         )
         return Counts(*map(int, totals))
@@ -172,8 +173,38 @@ class Catalog(Database):
         condition, values = _naming(name)
         return self._select(f"({condition}) AND {_SINGLE} LIMIT ?", *values, most)[1]
 
-    def with_contents(self, contents: Iterable[str]) -> list[Row]:
-        return self._select(f"content {_AMONG}", json.dumps(list(contents)))[1]
+    def around(self, ids: Iterable[int], n: int, *, by_time: bool) -> list[int]:
+        """The `n` before and after each, by the time taken or else by name within its source."""
+        order, found = "taken" if by_time else "source", []
+        for at in self.rows(f"SELECT {order}, key FROM pictures WHERE id {_AMONG}", _list(ids)):
+            for side, direction in ("<", "DESC"), (">", "ASC"):
+                found += self.column(
+                    f"SELECT id FROM pictures WHERE ({order}, key) {side} (?, ?) AND {order} != '' "
+                    f"ORDER BY {order} {direction}, key {direction} LIMIT ?",
+                    *(*at, n),
+                )
+        return found
+
+    def taken_within(self, first: str, last: str, most: int) -> list[int]:
+        """From the first day to the last, and spread evenly over them if there are more."""
+        sql = "SELECT id FROM pictures WHERE taken BETWEEN ? AND ? ORDER BY taken"
+        ids = self.column(sql, first, f"{last}~")
+        return ids[:: -(-len(ids) // most) or 1]
+
+    def with_contents(self, contents: list[str], ids: list[int]) -> list[Row]:
+        """The pictures with any of these contents, or any of these ids."""
+        condition = f"content {_AMONG} OR pictures.id {_AMONG}"
+        return self._select(condition, json.dumps(list(filter(None, contents))), _list(ids))[1]
+
+    def with_file_name(self, name: str, most: int) -> list[int]:
+        """With or without its ending, and with a space for any one separator."""
+        pattern = re.sub(r"[\\%]", r"\\\g<0>", name.encode(errors="replace").decode()).replace(
+            " ", "_"
+        )
+        like = "'/' || CAST(key AS TEXT) LIKE ? ESCAPE '\\'"
+        patterns = f"%/{pattern}", f"%/{pattern}.%", f"%\\_{pattern}.%"
+        sql = f"SELECT id FROM pictures WHERE {like} OR {like} OR {like} LIMIT ?"
+        return self.column(sql, *patterns, most)
 
     def shared_by_sources(self) -> list[Row]:
         """The pictures whose content is in more than one source."""
@@ -224,8 +255,8 @@ class Catalog(Database):
         sql = "SELECT id FROM pictures WHERE source = ? AND text_model != ?"
         return self.column(sql, source.id, model)
 
-    def lacking_pixels(self, source: Source, model: str, *, captioned: bool) -> list[int]:
-        """The newest first, since those are the likeliest to be written about."""
+    def lacking_pixels(self, source: Source, model: str, captioned: Caption) -> list[int]:
+        """Those with at most such a caption. The newest, which get written about, come first."""
         return self.column(
             "SELECT id FROM pictures WHERE source = ? AND pixel_model != ? AND captioned <= ? "
             f"AND {_SINGLE} ORDER BY taken DESC, id",

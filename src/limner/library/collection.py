@@ -1,7 +1,8 @@
 """The pictures that one job may choose from, and the first stage of every ranking."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from limner.library.postings import term_keys
 from limner.library.rows import model_key
 from limner.library.segments import Segment
 from limner.notices import Notice, Remedy
+from limner.pictures.record import Picture
+from limner.pictures.sequence import serial_of
 from limner.pictures.signature import Shots, near_copies
 from limner.progress import log
 
@@ -207,6 +210,25 @@ class Collection:
             return np.zeros(0, np.int64)
         ids = [s.segment.ids[members] for s, (members, _) in zip(self.shards, found, strict=True)]
         return np.concatenate(ids)[top(np.concatenate([scores for _, scores in found]), n)]
+
+    def around(self, pictures: Sequence[Picture], n: int) -> Ints:
+        """Those that were taken, or are numbered, just before and after these."""
+        timed = [int(p.id, 16) for p in pictures if p.taken]
+        numbered = [int(p.id, 16) for p in pictures if serial_of(p)]
+        return self._allowed(
+            lambda c: c.around(timed, n, by_time=True) + c.around(numbered, n, by_time=False)
+        )
+
+    def taken_within(self, first: date, last: date, most: int) -> Ints:
+        return self._allowed(lambda c: c.taken_within(first.isoformat(), last.isoformat(), most))
+
+    def with_file_name(self, name: str, most: int) -> Ints:
+        return self._allowed(lambda catalog: catalog.with_file_name(name, most))
+
+    def _allowed(self, find: Callable[[Catalog], list[int]]) -> Ints:
+        catalogs = {shard.catalog: None for shard in self.shards}
+        ids = np.array([id for catalog in catalogs for id in find(catalog)], np.int64)
+        return ids[np.isin(ids, self.ids)] if len(ids) else ids
 
     def entries(self, *id_lists: Iterable[int]) -> list[Entry]:
         """In the order given, each once."""

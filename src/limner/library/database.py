@@ -14,6 +14,7 @@ from limner.errors import LibraryError
 from limner.files import reason
 from limner.library.filters import under
 
+CATALOG = "catalog.sqlite"
 FORMAT = 2
 APPLICATION_ID = 0x4C4D4E52  # "LMNR"
 
@@ -32,6 +33,7 @@ CREATE TABLE IF NOT EXISTS pictures (
     signature BLOB NOT NULL, record TEXT NOT NULL,
     content TEXT NOT NULL DEFAULT '', taken TEXT NOT NULL DEFAULT '');
 CREATE INDEX IF NOT EXISTS contents ON pictures (content);
+CREATE INDEX IF NOT EXISTS times ON pictures (taken, key);
 CREATE TABLE IF NOT EXISTS identities (content TEXT PRIMARY KEY, id INTEGER NOT NULL);
 CREATE INDEX IF NOT EXISTS identified ON identities (id);
 CREATE TABLE IF NOT EXISTS doubles (id INTEGER PRIMARY KEY);

@@ -10,12 +10,13 @@ from functools import cached_property, partial
 from limner.encoders.protocols import Encoders
 from limner.errors import ModelError, SourceError
 from limner.library import jobs, segments, vector_cache
+from limner.library.captions import Captions
 from limner.library.catalog import Catalog
 from limner.library.entry import field_texts
 from limner.library.identity import Identifier, mark_doubles
 from limner.library.jobs import Batch, Mapper, batches
 from limner.library.report import Report
-from limner.library.rows import Row, Source, model_key
+from limner.library.rows import Caption, Row, Source, model_key
 from limner.notices import Notice, Remedy
 from limner.parallel import in_threads
 from limner.pictures.marks import UNWANTED
@@ -26,9 +27,15 @@ SEAL_EVERY = 4096  # Readers index what is not sealed for themselves.
 
 
 class Indexer:
-    def __init__(self, catalog: Catalog, encoders: Encoders, mapper: Mapper = in_threads) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        encoders: Encoders,
+        mapper: Mapper = in_threads,
+        captions: Captions | None = None,
+    ) -> None:
         self._catalog, self._encoders, self._map = catalog, encoders, mapper
-        self._unsealed = 0
+        self._captions, self._unsealed = captions or Captions(), 0
 
     def update(self, location: str, scan: Scan, pixels: bool | None) -> Report:
         catalog = self._catalog
@@ -72,9 +79,14 @@ class Indexer:
         unchanged = {item.key for item in scan.listings} - {item.key for item in changed}
         identifier = Identifier(self._catalog, known - unchanged)
         read = self._map(partial(jobs.read_files, source.id, scan.root), batches(changed, 32))
+
+        def completed(batch: Batch) -> Batch:
+            rows = map(self._captions.applied, map(identifier.identified, batch.rows))
+            return batch._replace(rows=list(rows))
+
         with progress("Reading", len(changed)) as advance:
-            for batch in self._with_text_vectors(read) if changed else ():
-                self.store(batch._replace(rows=list(map(identifier.identified, batch.rows))))
+            for batch in self._with_text_vectors(map(completed, read)) if changed else ():
+                self.store(batch)
                 updated = sum(row.key in known for row in batch.rows)
                 report.updated += updated
                 report.added += len(batch.rows) - updated
@@ -92,8 +104,18 @@ class Indexer:
             self._catalog.delete(source, gone)
         report.removed = len(gone)
 
+    def apply_captions(self) -> None:
+        """To the pictures that are in the catalog already."""
+        pairs = (
+            (row, self._captions.applied(row)) for row in self._captions.rows_in(self._catalog)
+        )
+        self.add_rows(
+            [new for old, new in pairs if new.picture.private != old.picture.private or new != old]
+        )
+
     def add_rows(self, rows: Sequence[Row]) -> None:
-        for batch in self._with_text_vectors(Batch(list(b), {}, []) for b in batches(rows, 16)):
+        some = (Batch(list(each), {}, []) for each in batches(rows, 16))
+        for batch in self._with_text_vectors(some) if rows else ():
             self.store(batch)
 
     def encode_missing_texts(self, source: Source) -> None:
@@ -152,8 +174,11 @@ class Indexer:
     def _look(self, source: Source, everything: bool, report: Report) -> None:
         catalog, encoder = self._catalog, self._encoders.pictures
         model = model_key(encoder)
-        ids = catalog.lacking_pixels(source, model, captioned=everything)
-        if not ids or not (everything or self._may_fetch(len(ids))):
+        ids = catalog.lacking_pixels(
+            source, model, Caption.TELLING if everything else Caption.TERSE
+        )
+        bare = len(catalog.lacking_pixels(source, model, Caption.NONE)) if ids else 0
+        if not ids or not (everything or self._may_fetch(bare)):
             return
         # The words can be searched while the pixels take their time.
         segments.seal(catalog, tidy=True)
@@ -188,6 +213,8 @@ class Indexer:
         catalog, many = self._catalog, f"{count(uncaptioned, 'picture')} without a caption"
         if not (size := self._encoders.pictures.download):
             return True
+        if not uncaptioned:
+            return False
         answer: bool | None = False
         if not catalog.setting("pixels_declined"):
             question = (

@@ -1,7 +1,6 @@
 """A library on disk: the public face of the catalog, indexing and search."""
 
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,19 +9,19 @@ from limner import settings
 from limner.encoders.protocols import Encoders, PictureEncoder, TextEncoder
 from limner.encoders.shipped import shipped_encoders
 from limner.errors import LibraryError, LimnerError, SourceError
-from limner.files import PathLike, reason
-from limner.library import migration, segments
+from limner.files import PathLike, reason, write_bytes
+from limner.library import cached, captions, migration, segments
+from limner.library.captions import Captions, Words
 from limner.library.catalog import Catalog
 from limner.library.collection import Collection
-from limner.library.database import is_intact
-from limner.library.entry import digest
+from limner.library.database import CATALOG as CATALOG
 from limner.library.filters import NO_FILTERS, Filters, id_in
 from limner.library.identity import mark_doubles
 from limner.library.indexing import Indexer
 from limner.library.jobs import Mapper
 from limner.library.languages import query_notices
 from limner.library.report import Info, Report, SourceInfo, skipped_lines
-from limner.library.rows import Source
+from limner.library.rows import Caption, Source
 from limner.library.search import Hit, search, search_like
 from limner.library.snapshots import Snapshots
 from limner.notices import Notice, Remedy
@@ -35,8 +34,11 @@ from limner.sources.online.options import Online, kept_query
 from limner.sources.records import Record
 
 RECORDS = " (records)"  # Ends the name of a source that a program gave, after its folder.
-CATALOG = "catalog.sqlite"
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+class _Busy(LibraryError):
+    """Another process is writing."""
 
 
 class Library:
@@ -66,11 +68,12 @@ class Library:
         if migration.is_outdated(self._catalog):
             with self._writing() as catalog:
                 migration.upgrade(catalog, self.encoders)
+        self._apply_captions()
 
     def _create(self, allowed: bool) -> None:
         here = self.directory
         if here.exists() and any(
-            path.name not in _LITTER and not path.name.startswith(CATALOG)
+            path.name not in _LITTER and not path.name.startswith((CATALOG, captions.FILE))
             for path in here.iterdir()
         ):
             fact = f"{here} holds other things and is not a Limner library."
@@ -90,15 +93,11 @@ class Library:
         picture_encoder: PictureEncoder | None = None,
     ) -> "Library":
         """The library of one source, kept in the cache and brought up to date."""
-        if not isinstance(source, str | os.PathLike):
-            source, name = list(source) if isinstance(source, Iterator) else source, "This list"
-            key = digest(repr(scan_records(source)))
-        elif os.path.exists(name := os.fspath(source := _resolved(source))):  # noqa: PTH110
-            key = digest(name)
+        if isinstance(source, str | os.PathLike):
+            name = str(source := _resolved(source))
         else:
-            raise SourceError(f"{name} does not exist.", paths=[name])
-        directory = settings.cache_folder() / "libraries" / f"{key:016x}"
-        _discard_if_damaged(directory)
+            source, name = list(source) if isinstance(source, Iterator) else source, "This list"
+        directory = cached.directory_for(source)
         library = cls(directory, text_encoder=text_encoder, picture_encoder=picture_encoder)
         catalog = library._catalog
         before = {item for each in catalog.sources() for item in catalog.skipped(each)}
@@ -154,16 +153,71 @@ class Library:
             location, found = ("", None) if query else _scanned(source, catalog)
             if text_model:
                 catalog.set("text_model", text_model)
-            indexer = Indexer(catalog, self.encoders, mapper)
+            indexer = Indexer(catalog, self.encoders, mapper, Captions.load(self._captions_file))
             for other in catalog.sources():
                 if other.location != location:
                     indexer.encode_missing_texts(other)
             if found is not None:
-                return indexer.update(location, found, pixels)
-            from limner.library.online.keeping import keep_results
+                report = indexer.update(location, found, pixels)
+            else:
+                from limner.library.online.keeping import keep_results
 
-            assert query
-            return keep_results(catalog, indexer, *query, n, terms)
+                assert query
+                report = keep_results(catalog, indexer, *query, n, terms)
+        self._apply_captions()  # Any that were given meanwhile.
+        return report
+
+    def caption(
+        self,
+        name: PathLike,
+        *,
+        caption: str | None = None,
+        alt: str | None = None,
+        tags: Iterable[str] | None = None,
+        reset: bool = False,
+    ) -> Picture:
+        """Give a picture words that outrank all others. Its file is not touched.
+
+        What is not given stays, unless `reset` goes back to the picture's own words first.
+        """
+        from filelock import FileLock
+
+        [row] = self._catalog.get([int(self.find(name).id, 16)])
+        if (given := Words.checked(caption, alt, tags)) == Words() and not reset:
+            return row.picture
+        file = self._captions_file
+        Library(file.parent).close()  # The user's own, if this one is in the cache.
+        with FileLock(f"{file}.lock"):
+            known = Captions.load(file)
+            known = known.with_words(row, given if reset else known.of(row).updated(given))
+            known.save(file)
+        self._apply_captions()
+        return known.applied(row).picture
+
+    def export_captions(self, path: PathLike, *, overwrite: bool = False) -> int:
+        """Write the words given by `caption` as a manifest, and say for how many pictures."""
+        known = Captions.load(self._captions_file)
+        pairs = [(row.picture, known.of(row)) for row in known.rows_in(self._catalog)]
+        pairs = [(picture, words) for picture, words in pairs if words != Words()]
+        write_bytes(Path(path), captions.manifest(pairs, Path(path).suffix), overwrite=overwrite)
+        return len(pairs)
+
+    @property
+    def _captions_file(self) -> Path:
+        """Never in the cache, which may be cleared."""
+        home = settings.default_library() if cached.holds(self.directory) else self.directory
+        return home / captions.FILE
+
+    def _apply_captions(self) -> None:
+        """If the library is being indexed, that run does it when it ends."""
+        with suppress(OSError, _Busy):
+            status = self._captions_file.stat()
+            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ino}"
+            if stamp != self._catalog.setting("captions"):
+                with self._writing(wait=False) as catalog:
+                    known = Captions.load(self._captions_file)
+                    Indexer(catalog, self.encoders, captions=known).apply_captions()
+                    catalog.set("captions", stamp)
 
     def remove(self, source: PathLike) -> int:
         """Forget a source, and say how many pictures went. Its files are not touched."""
@@ -208,7 +262,7 @@ class Library:
                 lock.acquire(timeout=0.5)
             except Timeout:
                 if not wait:
-                    raise
+                    raise _Busy("The library is being indexed.") from None
                 fact = f"Waiting for another process to finish indexing {self.directory}."
                 log.warning(Notice("waiting", fact, paths=[self.directory]))
                 lock.acquire()
@@ -277,6 +331,11 @@ class Library:
 
     def info(self) -> Info:
         catalog = self._catalog
+
+        def unseen(source: Source) -> int:
+            model = catalog.encoded_by("pixel") or "none"
+            return len(catalog.lacking_pixels(source, model, Caption.NONE)) if source.root else 0
+
         return Info(
             str(self.directory),
             catalog.format,
@@ -284,7 +343,7 @@ class Library:
             catalog.language,
             catalog.setting("text_model", "english"),
             [
-                SourceInfo(s.location, catalog.count(s), catalog.skipped(s))
+                SourceInfo(s.location, catalog.count(s), catalog.skipped(s), unseen(s))
                 for s in catalog.sources()
             ],
         )
@@ -315,22 +374,6 @@ def _workers(scheduler: str | None) -> Iterator[Mapper]:
         raise LimnerError("A scheduler needs Dask. Install Limner's `cluster` extra.") from None
     with cluster_map(scheduler) as mapper:
         yield mapper
-
-
-def _discard_if_damaged(directory: Path) -> None:
-    """All that a library in the cache holds can be made again. It is checked after each change."""
-    file, mark = directory / CATALOG, directory / "checked"
-    with suppress(OSError):
-        if (directory / "search").exists() and not file.exists():
-            shutil.rmtree(directory)
-        status = file.stat()
-        stamp = f"{status.st_size} {status.st_ctime_ns}".encode()
-        if mark.exists() and mark.read_bytes() == stamp:
-            return
-        if is_intact(file):
-            mark.write_bytes(stamp)
-        else:
-            shutil.rmtree(directory)
 
 
 def _resolved(path: PathLike) -> Path:

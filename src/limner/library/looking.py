@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from limner.arrays import Floats
 from limner.encoders.protocols import PictureEncoder
 from limner.errors import ModelError, PictureError
@@ -34,6 +36,15 @@ def vector_of(path: Path, signature: bytes, encoder: PictureEncoder) -> Floats:
         [vector] = encoder.encode_pictures([open_picture(path, encoder.side)])
         vector_cache.remember(known := {key: vector})
     return known[key]
+
+
+def fixed_queries(texts: Sequence[str], encoder: PictureEncoder) -> Floats:
+    """For Limner's own descriptions, which are the same in every job."""
+    model = model_key(encoder)
+    keys = [digest(model, "text", text) for text in texts]
+    if len(known := vector_cache.recall(keys)) < len(keys):
+        vector_cache.remember(known := dict(zip(keys, encoder.encode(texts), strict=True)))
+    return np.array([known[key] for key in keys], np.float16).astype(np.float32)
 
 
 def looked_at(entries: Sequence[Entry], encoder: PictureEncoder) -> list[Entry]:

@@ -39,6 +39,7 @@ class SourceInfo:
     location: str
     pictures: int
     skipped: list[Skipped]
+    unseen: int = 0  # Those that have no caption, and have not been looked at.
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,26 @@
 import json
 import os
 from dataclasses import astuple, fields
+from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from limner.encoders.protocols import Encoder
+from limner.language import wordnet
+from limner.language.terms import analyser
 from limner.library.entry import digest, field_texts
 from limner.library.filters import tag_line
 from limner.pictures.licences import Licence
 from limner.pictures.record import Picture, Private
 
+_TELLING_WORDS = 5
 _PLAIN = [f.name for f in fields(Picture) if f.name not in ("id", "path", "licence", "private")]
+
+
+class Caption(IntEnum):
+    NONE = 0
+    TERSE = 1  # Such as "Day 3": it does not say what the picture shows.
+    TELLING = 2
 
 
 class Source(NamedTuple):
@@ -49,6 +59,15 @@ def picture_id(source: int, key: str) -> int:
     return digest(str(source), key)
 
 
+def caption_of(picture: Picture) -> Caption:
+    if not picture.has_caption:
+        return Caption.NONE
+    words = analyser("en").content_words(f"{picture.caption[:200]} {picture.alt[:200]}")
+    senses = (sense for word in words for sense in wordnet.senses(word)[:1])
+    telling = len(set(words)) >= _TELLING_WORDS or any(map(wordnet.is_thing, senses))
+    return Caption.TELLING if telling else Caption.TERSE
+
+
 def model_key(encoder: Encoder) -> str:
     """Its fingerprint, short enough to stand in every row."""
     return f"{digest(encoder.fingerprint):016x}"
@@ -67,7 +86,7 @@ def to_columns(row: Row) -> tuple[object, ...]:
         row.stamp,
         row.text_model,
         row.pixel_model,
-        picture.has_caption,
+        caption_of(picture),
         licence.commercial,
         licence.modifiable,
         min(picture.width, picture.height),

@@ -1,5 +1,6 @@
 """One ranking from exact words, stems, meaning and pixels."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,6 +11,7 @@ from limner.arrays import Floats, unit
 from limner.blas import one_blas_thread
 from limner.encoders.protocols import Calibration
 from limner.errors import LimnerError
+from limner.language.dates import mentions
 from limner.language.terms import fold, words
 from limner.library.collection import Collection
 from limner.library.entry import Entry, distinct, pixel_matrix
@@ -20,6 +22,10 @@ LONGEST_QUERY = 10_000
 MOST_HITS = 2_000
 WEAKEST = 0.2  # Hits below this score are noise.
 STEM_ONLY = 0.8  # What a word is worth when only its stem matches.
+_OF_DATE = 0.3  # What having been taken at the time asked for adds.
+_OF_ANY_PICTURE = frozenset(["photo", "photos", "picture", "pictures", "taken"])
+# Names made of words are found by those.
+_FILE_NAME = re.compile(r"[^/]{1,100}\.\w{3,4}|(\w{1,8} )?[\w.-]{0,60}\d[\w.()-]{0,40}")
 _CONTRAST = 0.4  # Single words are best served by all of it, and long queries by a quarter.
 
 
@@ -32,7 +38,31 @@ class Hit:
 @one_blas_thread()
 def search(collection: Collection, text: str, n: int) -> list[Hit]:
     check_query(text, n)
-    depth, stems = max(2 * n, 40), collection.analyser.stems(text)
+    depth = max(2 * n, 40)
+    scores = _scored(collection, text, depth)
+    if when := next(mentions(text), None):
+        # Those taken then match the date, and need only match the rest.
+        rest = f"{text[: when.start]} {text[when.end :]}"
+        if set(collection.analyser.content_words(rest)) - _OF_ANY_PICTURE:
+            then = collection.only(
+                collection.taken_within(when.first, when.last, collection.size + 1)
+            )
+            dated = {
+                e: _OF_DATE + (1 - _OF_DATE) * s
+                for e, s in _scored(then, rest, depth).items()
+                if s >= WEAKEST
+            }
+        else:
+            ids = collection.taken_within(when.first, when.last, depth)
+            dated = dict.fromkeys(collection.entries(ids), 2 * _OF_DATE)
+        scores |= {entry: max(score, scores.get(entry, 0)) for entry, score in dated.items()}
+    if _FILE_NAME.fullmatch(name := text.strip()):
+        scores |= dict.fromkeys(collection.entries(collection.with_file_name(name, depth)), 1.0)
+    return _hits(list(scores), np.array(list(scores.values())), n, WEAKEST)
+
+
+def _scored(collection: Collection, text: str, depth: int) -> dict[Entry, float]:
+    stems = collection.analyser.stems(text)
     # To a model that knows only English, "Angeln" is an angel.
     meaning = collection.encode(["" if is_foreign(text, collection) else text])
     pixels = collection.encode_for_pixels([text], _CONTRAST) if collection.sees else None
@@ -42,7 +72,7 @@ def search(collection: Collection, text: str, n: int) -> list[Hit]:
         *(() if pixels is None else collection.by_pixels(pixels, depth)),
     )
     if not entries:
-        return []
+        return {}
     scores = word_scores(collection, text, meaning[0], entries)
     if pixels is not None:
         seen = pixel_scores(
@@ -50,7 +80,7 @@ def search(collection: Collection, text: str, n: int) -> list[Hit]:
         )
         # The stronger witness decides, so that having both is no reason to crowd others out.
         scores = np.maximum(scores, seen) + 0.15 * scores * seen * (1 - np.maximum(scores, seen))
-    return _hits(entries, scores, n, WEAKEST)
+    return dict(zip(entries, scores.tolist(), strict=True))
 
 
 def search_like(collection: Collection, example: Floats, n: int) -> list[Hit]:

@@ -14,6 +14,7 @@ class Private:
     place: str = ""  # The town, region and country of `position`.
     position: tuple[float, float] | None = None  # Latitude and longitude.
     camera: str = ""  # Make and model: two cameras number their photos apart.
+    as_read: str = ""  # The words that its user has replaced, to go back to.
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,7 +103,8 @@ def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
         elif field == "rating" and re.fullmatch(r"[-−–]1([.,]0*)?|\(1\)|1-", cell):
             fields["unwanted"] = marks.REJECTED
         else:
-            fields.setdefault(field, cell)
+            # The apostrophe that keeps a spreadsheet from running a cell as a formula.
+            fields.setdefault(field, re.sub(r"^'(?=[-=+@])", "", cell))
     fields |= {field: "\n".join(lines) for field, lines in lists.items()}
     if pair := fields.pop("position", "").strip("()[]"):
         halves = pair.split(next((mark for mark in (";", ", ", ",") if mark in pair), None))

@@ -4,9 +4,7 @@ import numpy as np
 
 from limner.arrays import Flags, Floats
 from limner.encoders.protocols import PictureEncoder
-from limner.library import vector_cache
-from limner.library.entry import digest
-from limner.library.rows import model_key
+from limner.library.looking import fixed_queries
 
 UNSAFE = (
     "a photo of a naked woman",
@@ -42,11 +40,6 @@ HARMLESS = (
 
 
 def is_unsafe(vectors: Floats, encoder: PictureEncoder) -> Flags:
-    descriptions = [*UNSAFE, *HARMLESS]
-    keys = [digest(model_key(encoder), "text", text) for text in descriptions]
-    # From the cache, so that a repeated run does not load the model.
-    if len(known := vector_cache.recall(keys)) < len(keys):
-        vector_cache.remember(known := dict(zip(keys, encoder.encode(descriptions), strict=True)))
-    cosines = vectors @ np.array([known[key] for key in keys]).T
+    cosines = vectors @ fixed_queries([*UNSAFE, *HARMLESS], encoder).T
     fits = cosines.max(axis=-1) >= encoder.calibration.usual  # And not just better than the rest.
     return np.asarray((cosines.argmax(axis=-1) < len(UNSAFE)) & fits)
