@@ -54,7 +54,7 @@ def hugo(root, pages, program):
     everything = "\n".join(pages.values())
     paired = set(re.findall(r"\{\{[<%]\s*/\s*([\w-]+)", everything))
     for name in set(re.findall(r"\{\{[<%]\s*([\w-]+)", everything)):
-        wrapper = "<div>{{ .Inner }}</div>" if name in paired else name
+        wrapper = "<div>\n\n{{ .Inner }}\n\n</div>" if name in paired else name
         write(root, {f"layouts/shortcodes/{name}.html": wrapper})
     config = "[markup.goldmark]\nrenderer.unsafe = true\nparser.attribute.block = true"
     write(root, {"hugo.toml": config, "layouts/_default/single.html": "{{ .Content }}"})

@@ -1,9 +1,8 @@
 """Which program a Markdown file is written for, where that changes what its text means."""
 
+import os
 from pathlib import Path, PurePath
 from typing import Literal
-
-from limner.documents.sites import find_site
 
 Dialect = Literal["common", "mdx", "quarto", "rmarkdown"]
 
@@ -14,5 +13,6 @@ _BY_SUFFIX: dict[str, Dialect] = {".mdx": "mdx", ".qmd": "quarto", ".rmd": "rmar
 def dialect_of(path: PurePath) -> Dialect:
     if dialect := _BY_SUFFIX.get(path.suffix.lower()):
         return dialect
-    site = find_site(path) if isinstance(path, Path) else None
-    return "quarto" if site and site.generator == "quarto" else "common"
+    folders = path.parents if isinstance(path, Path) else ()
+    in_project = any(os.path.lexists(f"{folder}/_quarto.yml") for folder in folders)
+    return "quarto" if in_project else "common"

@@ -12,6 +12,7 @@ _ASIDE_FROM_PROSE = re.compile(r"[A-Z].*|details|figure|table|aside|nav|picture|
 _ITEM = re.compile(r" {0,3}([-*+]|\(?(\d{1,9}|[a-z#@]|[ivx]+)[.)])\s")
 # An indented body, a definition, a table's or a block's caption, or the next of a row of tabs.
 _CONTINUES = re.compile(r" {0,3}[:~]\s|[Tt]able: |/{3,} *[\w-]*caption\b|\{:[^:/]")
+_DEFINITION = re.compile(r" {0,3}[:~]\s")
 _TAB = re.compile(r"===[+!]* +[\"']|/{3,} *tab\b")
 _PANDOC_TABLE = re.compile(
     r"(?m)(?<=\n\n) *-{3,}[- ]*\n(?!\n)(?:.*\n){1,200}?(?<!\n\n) *-{3,}[- ]*\n$"
@@ -60,6 +61,7 @@ def belong_together(above: list[str], below: list[str], touching: bool, dialect:
         or (second.startswith("  ") and _ITEM.match(first))
         or (_ITEM.match(first) and _ITEM.match(second))
         or (first.startswith(">") and second.startswith(">"))
+        or all(any(_DEFINITION.match(line) for line in part[1:3]) for part in (above, below))
         or (_TAB.match(first) and _TAB.match(second))
         or is_annotated
     )

@@ -48,7 +48,7 @@ def read(data: bytes, path: PurePath) -> Outline:
     done = ends[matter.lines - 1] if matter.lines else splicing.text_start(text)
     blocks = [Block("matter", done)]
     above: list[str] = []
-    above_stop = 0
+    above_at = above_stop = 0
     for group in _top_level(tokens):
         first, stop = group[0].map or (0, 1)
         stop = min(stop, len(shown.lines))
@@ -64,10 +64,14 @@ def read(data: bytes, path: PurePath) -> Outline:
         block.end = None if block.end is None else end
         block.enclosed = enclosures.depths[stop - 1] > 0
         block.marked_up = not _AS_WRITTEN.fullmatch(text, done, end)
-        if above and block.end and block.kind not in ("title", "heading"):
-            blocks[-1].enclosed |= belong_together(above, own, first == above_stop, dialect)
+        joins = above and block.end and block.kind not in ("title", "heading")
+        if joins and belong_together(above, own, first == above_stop, dialect):
+            for earlier in blocks[above_at:]:
+                earlier.enclosed = True
+        if group[0].type != "definition":  # Python-Markdown takes those out before it reads.
+            above, above_at, above_stop = own, len(blocks), stop
         blocks.append(block)
-        above, above_stop, done = own, stop, end
+        done = end
     return replace(outline(blocks, matter.title), date=matter.date, tags=matter.tags)
 
 

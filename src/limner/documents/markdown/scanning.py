@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from limner.documents import limits
@@ -30,12 +31,13 @@ _COMMENTS = {
 }
 _CLOSERS = list(_COMMENTS.values())
 _OPENING = re.compile(
+    r"(?:^|(?=[`\\<%{]))(?:"  # This quick test passes over most of a text.
     r"^(?P<margin>[ \t>]*+(?:(?:[-*+:]|\d{1,9}[.)])[ \t]++)?)(?P<fence>`{3,}+(?!.*`)|~{3,}+).*"
     r"|(?<=\n\n)(?P<indented> {4}|\t)"
     r"|(?P<listing>\{(?:%-?|\{[<%])\s*+highlight\b[^{}]*+\}+)"
     r"|(?P<ticks>`++)|\\[`<{%]|(?=[<%{])(?:"
     + "|".join(f"(?P<c{number}>{opening})" for number, opening in enumerate(_COMMENTS))
-    + ")",
+    + "))",
     re.MULTILINE,
 )
 # What is indented below one of these is its body, and not code.
@@ -43,6 +45,7 @@ _CONTAINER = re.compile(r"\s*([-*+:~]\s|\d+[.)]\s|!!!|\?\?\?|===|\[\^|<|\{|:::|/
 
 _BRACES = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\}){0,99}+\}){0,99}+\}"
 _TAG = re.compile(
+    r"(?:^|(?=[{<\\$+=]))(?:"
     r"\{\{[<%]\s*+(?P<shortcode>/?\s*+[\w./-]+)(?:[^{}]++|\{(?!\{)|\}(?!\})){0,99}+(?:\}\})?"
     r"|\{%-?\s*+(?P<liquid>/?\w+)(?:[^%{]++|\{(?!%)|%(?!\})){0,99}+(?:%\})?"
     r"|\{\{(?P<handlebars>[#/]\w+)[^{}]*+\}\}"
@@ -51,7 +54,7 @@ _TAG = re.compile(
     r"|\\(?P<latex>(?:begin|end)\{\w+\*?\})"
     r"|^[ \t>]*+(?P<note>:{3,}+|/{3,}+)(?P<label>.*)"
     r"|(?P<toggle>\$\$|^>>>$|^-+8<-+$)"
-    r"|(?P<bracket>\{::\w+[^{}/]*+\}|\{:/\w*\}|\{\+\+|\+\+\}|\{==|==\}|^\\\[|\\\]$)",
+    r"|(?P<bracket>\{::\w+[^{}/]*+\}|\{:/\w*\}|\{\+\+|\+\+\}|\{==|==\}|^\\\[|\\\]$))",
     re.MULTILINE,
 )
 
@@ -72,6 +75,7 @@ class Scan:
     closers: dict[Tag, Tag]
 
 
+@lru_cache(maxsize=1)  # A text with nothing to hide is scanned twice running.
 def scan(text: str, dialect: Dialect) -> Scan:
     code, fences, comments = _code_and_comments(text, dialect)
     pieces, done = [], 0

@@ -27,7 +27,7 @@ _MAY_HIDE = re.compile(
     r"(?i)<(script|style|link|template|noscript|noembed|dialog|datalist|video|audio|canvas|object"
     r"|iframe|rp)\b|<[a-z][^<>]*\s(hidden|popover|style|class|classname|color)\b"
 )
-_ATTRIBUTES = re.compile(r"(?<![{$])\{:?\s*+((?:[.#]\w|hidden\b|[\w-]+=)[^{}\n]{0,500})\}")
+_ATTRIBUTES = re.compile(r"\{(?<![{$]\{):?\s*+((?:[.#]\w|hidden\b|[\w-]+=)[^{}\n]{0,500})\}")
 _ATTRIBUTE = re.compile(r"""([.#]?)([\w:-]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 _CHUNK = re.compile(r"[ \t>]*`{3,} *\{(=?\w+)(.*)")
 _CHUNK_OPTION = re.compile(r"(?m)^[ \t>]*(#|//|--|%%)\|.*")
@@ -44,7 +44,7 @@ class Visible:
 
 def visible(lines: list[str], matter: FrontMatter, dialect: Dialect, path: PurePath) -> Visible:
     """What is hidden is cut out with its line ends, so that no figure can come to stand in it."""
-    text = "\n".join([""] * matter.lines + lines[matter.lines :]) + "\n"
+    text = "\n".join([""] * matter.lines + lines[matter.lines :]).replace("\0", "") + "\n"
     found = scan(text, dialect)
     spans, sheets = _hidden_html(found, path)
     spans += [*found.comments, *_hidden_by_syntax(found, text, dialect)]
