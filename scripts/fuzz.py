@@ -29,7 +29,7 @@ from PIL import Image
 
 from limner.articles.glossary import GlossaryWord
 from limner.articles.model import SHIPPED, Model
-from limner.articles.plan import Alternative, Placement, Plan, digest_of
+from limner.articles.plan import Alternative, Placement, Plan
 from limner.documents.model import Figure, GlossaryEntry
 from limner.documents.reading import read_document
 from limner.documents.writing import render
@@ -51,8 +51,11 @@ MARKDOWN = f"""---\ntitle: "Tides"\n---\n# Tides\n\n{PROSE}[^1] *So* [it](#a) `i
 | a | b |\n|---|---|\n| 1 | 2 |\n\n```py\nx\n```\n\n[^1]: A note.\n\n[a]: b "c"\n
 {{{{< figure src="boat.png" caption="A" >}}}}\n\n{{% if a %}}\nb\n{{% endif %}}\n
 :::note\nA ![[boat.png|9]] %%b%% {{{{ c }}}} &amp;\n:::\n\n$$\nx\n$$\n\nimport a from "b"\n
-<Tabs>\n<img src="data:image/png;base64,AA">\n</Tabs>\n\n<!-- a -->\n\n## Glossary\n\n{PROSE}\n"""
+<Tabs>\n<img src="data:image/png;base64,AA">\n</Tabs>\n\n<!-- a -->\n
+!!! note "A"\n\n    b [c]{{.hidden}} <b style="opacity:0">d\n\nTerm\n: e\n
+## Glossary\n\n{PROSE}\n"""
 HTML = f"""<!doctype html>\n<html><head><meta charset="utf-8"><title>Tides</title></head><body>
+<style>@media(min-width:9em){{.a p,b+i{{display:var(--a,none);i{{color:#fff}}}}}}</style>
 <nav><a href="#a">Up</a></nav><article class="post-body"><header><h1>Tides</h1></header>
 <p id="a">{PROSE}<sup><a>1</a></sup> &amp; &#233; <b><i>so</i></b></p>{PROSE}<br><br>{{{{ a }}}}
 <figure><img data-src="boat.png" src="a" width="99"><figcaption>A</figcaption></figure><!-- a -->
@@ -242,7 +245,7 @@ def readers() -> dict[str, tuple[Callable[[Path], object], dict[str, bytes]]]:
     """What to do with a file, and a sound one for each suffix. Fills the current folder."""
     Image.new("RGB", (96, 72), "teal").save("boat.png")
     Path("tides.md").write_text(PROSE)
-    plan = Plan(Path("tides.md"), digest_of(read_document(Path("tides.md"))), appeal=[0.5])
+    plan = Plan.of(Path("tides.md"))
     plan.placements = [Placement(1, boat(), caption="A", alternatives=[Alternative(boat(), 0.5)])]
     plan.glossary = [GlossaryWord("boat", ("boats",), "A vessel.", (boat(),))]
     records = [dict(zip(TABLE[0], row, strict=True)) for row in TABLE[1:]]

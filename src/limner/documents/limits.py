@@ -21,7 +21,7 @@ MARKDOWN_LINK_EXPANSION = 20  # Times the text's size: each use of a reference r
 HTML_NESTING = 200
 HTML_ATTRIBUTES = 10_000  # In one tag. The sanitiser compares each with all the others.
 CSS_BYTES = 8 * MB
-CSS_STEPS = 10_000_000  # Tests of a selector, and moves from an element to its relatives.
+CSS_STEPS = 3_000_000  # Tests of a selector, and moves from an element to its relatives.
 REPEATED_PICTURE_BYTES = 256 * MB  # A page holds a copy of a picture for each use of it.
 PICTURE_BYTES = 200 * MB
 

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 from xml.etree import ElementTree
 
 import cssselect2
@@ -15,6 +15,7 @@ import tinycss2
 from limner.documents import limits
 from limner.documents.html.tree import Element
 
+T = TypeVar("T")
 Declaration = tuple[str, str, bool]  # The property, its value, and whether it is !important.
 
 _SCREEN_PIXELS = {"width": 1280, "height": 800}
@@ -96,20 +97,28 @@ def cascade(
         ancestors, previous_siblings = chain("parent"), chain("previous")
 
     matcher = cssselect2.Matcher()
-    for sheet in sheets:
-        for selectors, declared in _rules(tinycss2.parse_stylesheet(sheet)):
-            if wanted := [d for d in declared if d[0] in properties or d[0].startswith("--")]:
-                # Browsers, too, ignore a rule whose selector they cannot read.
-                with suppress(cssselect2.SelectorError, SyntaxError, MemoryError):
-                    for selector in cssselect2.compile_selector_list(selectors):
-                        selector.test = counted(selector.test)
-                        matcher.add_selector(selector, wanted)
+    rules = [
+        (selectors, tuple(d for d in declared if d[0] in properties or d[0].startswith("--")))
+        for sheet in _last_of_each(sheets)
+        for selectors, declared in _rules(tinycss2.parse_stylesheet(sheet))
+    ]
+    for selectors, wanted in _last_of_each(rule for rule in rules if rule[1]):
+        # Browsers, too, ignore a rule whose selector they cannot read.
+        with suppress(cssselect2.SelectorError, SyntaxError, MemoryError):
+            for selector in cssselect2.compile_selector_list(selectors):
+                selector.test = counted(selector.test)
+                matcher.add_selector(selector, wanted)
     originals: dict[ElementTree.Element, Element] = {}
     matched: dict[Element, list[Declaration]] = defaultdict(list)
     for wrapper in Wrapper.from_html_root(_as_etree(root, originals)).iter_subtree():
         for _, _, pseudo_element, declared in matcher.match(wrapper):
             matched[originals[wrapper.etree_element]] += [] if pseudo_element else declared
     return matched
+
+
+def _last_of_each(items: Iterable[T]) -> Iterator[T]:
+    """Editors repeat their styles, and only the last copy counts."""
+    return reversed(dict.fromkeys(reversed(list(items))))
 
 
 def _as_etree(root: Element, originals: dict[ElementTree.Element, Element]) -> ElementTree.Element:
