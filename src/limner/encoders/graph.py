@@ -45,9 +45,9 @@ class Graph:
         self._constants.append(numpy_helper.from_array(array, f"c{len(self._constants)}"))
         return str(self._constants[-1].name)
 
-    def finish(self, output: str) -> bytes:
-        result = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
-        graph = helper.make_graph(self._nodes, "limner", self._inputs, [result], self._constants)
+    def finish(self, *outputs: str) -> bytes:
+        results = [helper.make_tensor_value_info(each, TensorProto.FLOAT, None) for each in outputs]
+        graph = helper.make_graph(self._nodes, "limner", self._inputs, results, self._constants)
         operator_sets = [helper.make_opsetid("", 18), helper.make_opsetid(FUSED, 1)]
         model = helper.make_model(graph, opset_imports=operator_sets, ir_version=9)
         return bytes(model.SerializeToString())
@@ -56,19 +56,22 @@ class Graph:
         return str(self.node("Add", self.node("MatMul", x, layer.weight.T), layer.bias))
 
     def linear(self, x: str, layer: Affine, *, signed: bool = True) -> str:
+        return str(self.node("Add", self.product(x, layer.weight, signed=signed), layer.bias))
+
+    def product(self, x: str, weight: Floats, *, signed: bool = True) -> str:
         """In int8, with a scale for each output channel and for each token.
 
         A few tokens carry activations a thousand times the rest, which one scale would flatten.
         """
         if not self.quantised:
-            return self.exact_linear(x, layer)
-        scales = np.maximum(np.abs(layer.weight).max(axis=1), 1e-12) / WEIGHT_LEVELS
-        weight = np.round(layer.weight.T / scales).astype(np.int8)
+            return str(self.node("MatMul", x, weight.T))
+        scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / WEIGHT_LEVELS
+        levels = np.round(weight.T / scales).astype(np.int8)
         peaks = self.node("ReduceMax", self.node("Abs", x) if signed else x, [-1])
         peaks = self.node("Max", peaks, 1e-6 if signed else 1.0)
         levelled = self.node("Mul", x, self.node("Reciprocal", peaks))
-        product = self.node("DynamicQuantizeMatMul", levelled, weight, scales, domain=FUSED)
-        return str(self.node("Add", self.node("Mul", product, peaks), layer.bias))
+        product = self.node("DynamicQuantizeMatMul", levelled, levels, scales, domain=FUSED)
+        return str(self.node("Mul", product, peaks))
 
     def normed_linear(self, x: str, norm: Affine, layer: Affine, epsilon: float) -> str:
         """A layer norm and then `linear`, with each channel scaled by how much the layer reads it.
