@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from limner.articles.model import Model
     from limner.articles.placement import Placement
     from limner.articles.plan import Plan
+    from limner.describing.drafting import describe
     from limner.documents.reading import Text
     from limner.encoders.protocols import Calibration, PictureEncoder, TextEncoder
     from limner.library.filters import Filters
@@ -43,6 +44,7 @@ __all__ = [
     "Text",
     "TextEncoder",
     "__version__",
+    "describe",
     "evaluate",
     "explain",
     "explain_all",
@@ -66,6 +68,7 @@ _HOMES = {
     "Plan": "articles.plan",
     "Text": "documents.reading",
     "TextEncoder": "encoders.protocols",
+    "describe": "describing.drafting",
     "evaluate": "articles.learning.evaluation",
     "explain": "words.explaining",
     "explain_all": "words.dictionary",

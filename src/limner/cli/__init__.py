@@ -11,6 +11,7 @@ from limner.errors import LimnerError
 COMMANDS = {
     "illustrate": "put fitting pictures into documents",
     "explain": "show what a word means, in a collage of pictures",
+    "describe": "draft alt text for pictures",
     "search": "find pictures by words, or by an example",
     "index": "add folders or manifests to a library",
     "caption": "give a picture a caption, alt text or tags that stay",

@@ -76,24 +76,40 @@ def siglip_vision(
 ) -> bytes:
     """RGB bytes to a vector. With `merges`, the graph takes one picture at a time."""
     graph = Graph(quantised)
+    x, sizes, _ = _vision_tower(graph, weights, heads, merges)
+    return graph.finish(_pool(graph, x, weights.under("head"), heads, sizes))
+
+
+def siglip_patches(graph: Graph, weights: Weights, heads: int, merges: Sequence[int]) -> str:
+    """One picture's RGB bytes to a vector for each patch. Patches that were merged share one."""
+    x, _, history = _vision_tower(graph, weights, heads, merges)
+    for moves, remaining in reversed(history):
+        x = graph.node("Gather", x, merging.destinations(graph, moves, remaining), axis=1)
+    return x
+
+
+def _vision_tower(
+    graph: Graph, weights: Weights, heads: int, merges: Sequence[int]
+) -> tuple[str, Any, list[tuple[merging.Moves, int]]]:
+    """The tokens, their sizes, and each merge with the number of tokens that it left."""
     positions = weights.tensor("embeddings.position_embedding.weight")
     tokens = len(positions)
     x = _patches(graph, weights.affine("embeddings.patch_embedding"), round(tokens**0.5))
     x = graph.node("Add", x, positions)
     sizes: Any = np.ones((1, tokens, 1))
-    bias = ""
+    bias, history = "", []
     for number, layer in enumerate(weights.layers("encoder.layers")):
         x, query, key = _attend(graph, x, layer, heads, bias)
         if number < len(merges) and merges[number]:
             normed = graph.norm(x, layer.affine("layer_norm2"), SIGLIP_EPSILON)
             traits = merging.traits(graph, key, normed, heads)
             drawn = merging.attention_drawn(graph, query, key, sizes, heads)
-            x, sizes = merging.merge(graph, x, sizes, traits, drawn, tokens, merges[number])
+            x, sizes, moves = merging.merge(graph, x, sizes, traits, drawn, tokens, merges[number])
             tokens -= merges[number]
+            history.append((moves, tokens))
             bias = merging.attention_bias(graph, sizes, tokens)
         x = _feed_forward(graph, x, layer, "layer_norm2")
-    x = graph.norm(x, weights.affine("post_layernorm"), SIGLIP_EPSILON)
-    return graph.finish(_pool(graph, x, weights.under("head"), heads, sizes))
+    return graph.norm(x, weights.affine("post_layernorm"), SIGLIP_EPSILON), sizes, history
 
 
 def _patches(graph: Graph, layer: Affine, across: int) -> str:

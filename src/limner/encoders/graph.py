@@ -1,9 +1,10 @@
 """The layers of a transformer, written as ONNX nodes from plain weight arrays."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
 from limner.arrays import Floats
 
@@ -11,6 +12,7 @@ FUSED = "com.microsoft"  # ONNX Runtime's own operators.
 SMOOTHING = 0.75
 # Without VNNI, x86 adds pairs of int8 products in 16 bits; the full 127 levels overflow there.
 WEIGHT_LEVELS = 96
+PAGE = 2**16  # Bytes. Every system can map a file from a multiple of this.
 
 
 class Affine(NamedTuple):
@@ -21,8 +23,9 @@ class Affine(NamedTuple):
 
 
 class Graph:
-    def __init__(self, quantised: bool) -> None:
-        self.quantised = quantised
+    def __init__(self, quantised: bool, weights_file: Path | None = None) -> None:
+        """With `weights_file`, beside the graph, building and loading never hold weights twice."""
+        self.quantised, self._weights_file = quantised, weights_file
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
         self._inputs: list[Any] = []
@@ -42,8 +45,11 @@ class Graph:
         array = np.asarray(value)
         if array.dtype.kind == "f":
             array = array.astype(np.float32)
-        self._constants.append(numpy_helper.from_array(array, f"c{len(self._constants)}"))
-        return str(self._constants[-1].name)
+        tensor = numpy_helper.from_array(array, f"c{len(self._constants)}")
+        if self._weights_file and array.nbytes > PAGE:
+            tensor = _moved_out(tensor, self._weights_file)
+        self._constants.append(tensor)
+        return str(tensor.name)
 
     def finish(self, *outputs: str) -> bytes:
         results = [helper.make_tensor_value_info(each, TensorProto.FLOAT, None) for each in outputs]
@@ -90,3 +96,14 @@ class Graph:
     def attention(self, query: str, key: str, value: str, heads: int, bias: str = "") -> str:
         inputs = (query, key, value, "", "", bias)
         return str(self.node("MultiHeadAttention", *inputs, num_heads=heads, domain=FUSED))
+
+
+def _moved_out(tensor: TensorProto, path: Path) -> TensorProto:
+    with path.open("ab") as file:
+        file.write(bytes(-file.tell() % PAGE))
+        start, length = file.tell(), file.write(tensor.raw_data)
+    # A new one, because protobuf keeps the memory of a field that is cleared.
+    stub = TensorProto(name=tensor.name, dims=tensor.dims, data_type=tensor.data_type, raw_data=b"")
+    external_data_helper.set_external_data(stub, path.name, start, length)
+    stub.ClearField("raw_data")
+    return stub

@@ -4,12 +4,22 @@ Unlike the paper it merges first the tokens that draw little attention, which ha
 `sizes` counts the patches behind each token.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from onnx import TensorProto
 
+from limner.arrays import Ints
 from limner.encoders.graph import Graph
+
+
+class Moves(NamedTuple):
+    """One merge, in indices of the tokens before it. Afterwards the staying come before the odd."""
+
+    staying: str
+    odd: Ints
+    leaving: str
+    partners: str  # Which of the odd ones each leaving token joins, as a column.
 
 
 def traits(graph: Graph, key: str, normed: str, heads: int) -> str:
@@ -30,8 +40,8 @@ def attention_drawn(graph: Graph, query: str, key: str, sizes: Any, heads: int) 
 
 def merge(
     graph: Graph, x: str, sizes: Any, traits: str, drawn: str, tokens: int, merged: int
-) -> tuple[str, str]:
-    """Average `merged` of the even tokens into their nearest odd ones. Gives tokens and sizes."""
+) -> tuple[str, str, Moves]:
+    """Average `merged` of the even tokens into their nearest odd ones: tokens, sizes and moves."""
     node = graph.node
     even, odd = np.arange(0, tokens, 2), np.arange(1, tokens, 2)
     likeness = node("Gemm", node("Gather", traits, even), node("Gather", traits, odd), transB=1)
@@ -39,7 +49,8 @@ def merge(
     ease = node("Mul", node("Sub", closeness, 2.0), node("Gather", drawn, even))
     _, order = node("TopK", node("Squeeze", ease, [1]), [len(even)], outputs=2)
     leaving, staying = node("Split", order, [merged, len(even) - merged], outputs=2)
-    joins = node("Equal", node("Gather", partner, leaving), np.arange(len(odd)))
+    partners = node("Gather", partner, leaving)
+    joins = node("Equal", partners, np.arange(len(odd)))
     joins = node("Transpose", node("Cast", joins, to=TensorProto.FLOAT))
     leaving, staying = node("Gather", even, leaving), node("Gather", even, staying)
 
@@ -52,7 +63,17 @@ def merge(
     new_sizes, weighted = summed(sizes), node("Mul", x, sizes)
     lengths = node("Div", summed(_length(graph, weighted)), new_sizes)
     totals = summed(weighted)
-    return node("Mul", totals, node("Div", lengths, _length(graph, totals))), new_sizes
+    averages = node("Mul", totals, node("Div", lengths, _length(graph, totals)))
+    return averages, new_sizes, Moves(staying, odd, leaving, partners)
+
+
+def destinations(graph: Graph, moves: Moves, remaining: int) -> str:
+    """For each token before a merge, its index among the `remaining` after it."""
+    node = graph.node
+    joined = node("Add", node("Squeeze", moves.partners, [1]), remaining - len(moves.odd))
+    before = node("Concat", moves.staying, moves.odd, moves.leaving, axis=0)
+    after = node("Concat", np.arange(remaining), joined, axis=0)
+    return str(node("ScatterElements", after, before, after))
 
 
 def attention_bias(graph: Graph, sizes: str, tokens: int) -> str:

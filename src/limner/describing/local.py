@@ -1,0 +1,123 @@
+"""Several drafts from the model on this machine, cut down to what the picture bears out."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from itertools import accumulate, takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL.Image import Image
+
+from limner.describing.phrases import claims, has_lettering, is_guess, phrases, plain, vaguer
+from limner.describing.sentence import as_sentence
+from limner.describing.smolvlm import SMOLVLM, Answer, SmolVLM
+from limner.encoders.models import Model
+from limner.encoders.protocols import PictureEncoder
+from limner.parallel import once
+
+RULES = 1  # Raised when the same models would give another draft, so that cached ones lapse.
+
+# These were set by reading the drafts of `benchmarks/alt_text.py development`.
+WEIGHT = 100  # Of a cosine beside a log-chance. SigLIP's own scale for its logits is near this.
+FAINTEST = 0.08  # The cosine below which a draft is not about the picture.
+DOUBTED = 0.3  # The sureness below which a role or a verb is left unsaid.
+LEGIBLE = 0.5  # The chance of a whole quotation below which it may be misread, or made up.
+# What a phrase must add to the cosine, when it is wholly unsure and when it is certain.
+GAINS = 0.017, -0.008
+BARE = 0.008  # So much less, for the phrase after a bare "A dog".
+
+
+class Draft(NamedTuple):
+    text: str
+    log_chance: float
+    chances: dict[str, float]  # Of each word, after those before it.
+
+
+class LocalDrafter:
+    side, only_english = 512, True
+    at_once = 2  # Each more would take about 100 MB.
+
+    def __init__(self, checker: PictureEncoder) -> None:
+        self._model, self._checker = Model(SMOLVLM), checker
+
+    def fingerprint(self, paragraph: str, language: str) -> str:
+        return f"{self._model.fingerprint} {self._checker.fingerprint} {RULES}"
+
+    def load(self, require_consent: Callable[[dict[str, str]], None]) -> None:
+        sizes = {
+            "the alt text model": self._model.download,
+            "the picture model": self._checker.download,
+        }
+        if downloads := {name: size for name, size in sizes.items() if size}:
+            require_consent(downloads)
+        self._checker.load()
+        self._writer = _writer((self._model.prepare(), self._model.fingerprint))
+
+    def draft(self, image: Image, paragraph: str, language: str) -> str:
+        """The paragraph is not read: a model this small repeats it, whatever the picture shows."""
+        answers = self._writer.answers(self._writer.prompt(image), _has_strayed)
+        [seen] = self._checker.encode_pictures([image])
+        return truest(answers, lambda texts: list(self._checker.encode(texts) @ seen))
+
+
+def truest(answers: Sequence[Answer], cosines: Callable[[list[str]], list[float]]) -> str:
+    """The draft that both models believe most, as far as it is sure; or nothing."""
+    drafts = [draft for draft in map(_draft, answers) if claims(draft.text)]
+    fits = cosines([draft.text for draft in drafts]) if drafts else [0]
+    if max(fits) < FAINTEST:
+        return ""
+    best = drafts[np.argmax([d.log_chance + WEIGHT * f for d, f in zip(drafts, fits, strict=True)])]
+
+    def sureness(word: str) -> float:
+        agreement = np.mean([word in claims(draft.text) for draft in drafts])
+        return float(best.chances.get(word, 1) + agreement) / 2
+
+    def price(before: str, phrase: str) -> float:
+        gain = np.interp(min(map(sureness, claims(phrase)), default=1), (0, 1), GAINS)
+        return float(gain) - BARE * (len(claims(before)) <= 2)
+
+    parts = phrases(best.text)
+    cuts = list(accumulate(parts))
+    worth = np.array(cosines(cuts)) - np.cumsum([0, *map(price, cuts, parts[1:])])
+    text = cuts[worth.argmax()]
+    return as_sentence(vaguer(text, {word for word in claims(text) if sureness(word) < DOUBTED}))
+
+
+def _draft(answer: Answer) -> Draft:
+    said = "".join(answer.pieces).strip()
+    # A full stop after one letter is an abbreviation's.
+    finished = said.endswith((".", '."')) and not re.search(r"\b\w\.$", said)
+    words: list[tuple[str, float]] = []
+    for piece, log_chance in zip(*answer, strict=True):
+        word, before = words.pop() if words and re.match(r"[\w-]", piece) else ("", 0)
+        words.append((word + piece.strip(' "').lower(), before + log_chance))
+    chances = {word: math.exp(log_chance) for word, log_chance in reversed(words)}
+    return Draft("".join(_safe_phrases(answer, finished)[0]), answer.log_chance, chances)
+
+
+def _safe_phrases(answer: Answer, finished: bool) -> tuple[list[str], bool]:
+    """Those before its first name, guess or unsure lettering, and whether that is all."""
+    said = re.sub(r'\.("?)$', r"\1", "".join(answer.pieces).strip())
+    legible = said.split('"')[1] if '"' in said and _reading_chance(answer) >= LEGIBLE else ""
+    parts = phrases(plain(said), finished=finished)
+    safe = list(takewhile(lambda part: not (has_lettering(part, legible) or is_guess(part)), parts))
+    return safe, safe == parts
+
+
+def _reading_chance(answer: Answer) -> float:
+    """Of the words in its first quotation."""
+    marks = accumulate(piece.count('"') for piece in answer.pieces)
+    within = zip(marks, *answer, strict=True)
+    return math.exp(sum(log for n, piece, log in within if n == 1 and piece.strip(' ".')))
+
+
+def _has_strayed(answer: Answer) -> bool:
+    """Nothing after this would be kept."""
+    return _reading_chance(answer) < LEGIBLE or not _safe_phrases(answer, finished=False)[1]
+
+
+@once
+def _writer(built: tuple[Path, str]) -> SmolVLM:
+    return SmolVLM(built[0])
