@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,6 +36,11 @@ class ExistingPicture:
     source: str = ""  # As written.
     limner_id: str = ""  # The picture's id, if Limner put it there.
     data: bytes | None = field(default=None, repr=False)  # If the document holds the picture.
+    decorative: bool = False  # Its writer left the alt text empty on purpose.
+
+    @property
+    def alt_missing(self) -> bool:
+        return not (self.alt or self.decorative)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +67,10 @@ class Document:
     date: str = ""  # YYYY-MM-DD, if it is known.
     date_is_stated: bool = False  # By its writer; a file's properties may be those of a template.
     tags: tuple[str, ...] = ()
+    # In a deck each slide is a section. These may take one picture each, and no other place may.
+    free_slides: frozenset[int] | None = None
+    # The files that came with an upload, by the links to them.
+    attached: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
 
     def keeping_glossary(self) -> Document:
         """For writing without a new glossary, when the old one must stay."""

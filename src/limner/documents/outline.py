@@ -55,6 +55,7 @@ class Outline:
     date: str = ""
     date_is_stated: bool = True
     tags: tuple[str, ...] = ()
+    free_slides: frozenset[int] | None = None
 
 
 def tidy(text: str) -> str:

@@ -17,7 +17,7 @@ from limner.documents.html.writing import escape, figure_html, with_glossary
 from limner.documents.model import Document
 from limner.documents.outline import data_uri_bytes, tidy
 from limner.documents.prepared import PreparedEntry, PreparedFigure
-from limner.documents.reading import local_picture
+from limner.documents.reading import file_link, local_picture
 from limner.documents.styles import stylesheet
 from limner.errors import DocumentError, LimnerError
 from limner.files import reason
@@ -184,7 +184,7 @@ def _shown(source: str, document: Document) -> str:
     if source.startswith(("http://", "https://")):
         return source if document.path else ""
     try:
-        if data := data_uri_bytes(source):
+        if data := data_uri_bytes(source) or document.attached.get(file_link(source)):
             with TemporaryDirectory() as folder:  # Only files can be exported.
                 embedded = Path(folder, "picture")
                 embedded.write_bytes(data)

@@ -112,6 +112,8 @@ def existing_picture_bytes(document: Document, existing: ExistingPicture) -> byt
     """The picture as embedded in the document, or from the local file that it names."""
     if existing.data is not None:
         return existing.data
+    if data := document.attached.get(file_link(existing.source)):
+        return data
     path = local_picture(document, existing.source)
     try:
         return read_bytes(path, limits.PICTURE_BYTES) if path else None
@@ -119,11 +121,15 @@ def existing_picture_bytes(document: Document, existing: ExistingPicture) -> byt
         return None
 
 
+def file_link(source: str) -> str:
+    return unquote(source.partition("#")[0].partition("?")[0])
+
+
 def local_picture(document: Document, source: str) -> Path | None:
     """The picture file that a link names, from its folder or within its site, if there is one."""
-    if document.path is None or FORMATS[document.format].embeds_pictures:
+    if document.path is None or not FORMATS[document.format].is_text:
         return None
-    link = unquote(source.partition("#")[0].partition("?")[0]).replace("\\", "/")
+    link = file_link(source).replace("\\", "/")
     if ":" in link.partition("/")[0] or PurePosixPath(link).suffix.lower() not in _PICTURE_SUFFIXES:
         return None
     path: Path | None = document.path.parent / link
@@ -179,4 +185,5 @@ def _parse(data: bytes, name: str, path: Path | None) -> Document:
         date or found.date,
         bool(date),
         found.tags,
+        found.free_slides,
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from urllib.parse import quote
@@ -17,6 +17,7 @@ from limner.errors import OutputError
 from limner.files import private_folder, refuse_existing, replacing
 from limner.notices import Notice, Remedy
 from limner.pictures.export import Export
+from limner.progress import count
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +86,24 @@ def render(
         fact = f"The glossary keeps its entries for {', '.join(sorted(kept))}, which may be edited."
         notices.append(Notice("glossary_entries_kept", fact))
     return Rendered(data, files, tuple(dict.fromkeys(notices)))
+
+
+def with_alt_texts(document: Document, texts: Mapping[int, str]) -> bytes:
+    """`texts` are by index in `document.pictures`. Only alt text that is missing is filled in."""
+    if not all(0 <= index < len(document.pictures) for index in texts):
+        raise OutputError(f"{document.name} has only {count(len(document.pictures), 'picture')}.")
+    texts = {n: tidy(t) for n, t in texts.items() if tidy(t) and document.pictures[n].alt_missing}
+    if not texts:
+        return document.data
+    if document.format == "docx":
+        from limner.documents.docx import writing
+
+        return writing.with_alt_texts(document, texts)
+    if document.format not in ("markdown", "html"):
+        raise OutputError("Alt text can be filled in only in Markdown, HTML and Word.")
+    from limner.documents.alt_texts import filled_in
+
+    return filled_in(document, texts)
 
 
 def _address(prefix: str) -> str:
@@ -170,7 +189,7 @@ def write_beside(
         copies.write_copy(Path(os.path.normpath(home / path)), data, document.path)
     notices += rendered.notices
     notices += copies.dropped(out, rendered.data, folder)
-    if links_files:
+    if format.is_text and not is_page(document, out.name, page=page):
         notices += copies.bring_along(document, home)
     return rendered.data, notices
 

@@ -29,6 +29,7 @@ from limner.documents.outline import ICON_PIXELS, Block, Kind, Outline, outline,
 
 _EMU_PER_PIXEL = 9525
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+_DECORATIVE = "{http://schemas.microsoft.com/office/drawing/2017/decorative}decorative"
 _VML_PICTURE = f"{VML}imagedata"
 _NOT_IN_LINE = {_FALLBACK, qn("w:txbxContent")}
 _RUN, _TEXT, _VALUE = qn("w:r"), qn("w:t"), qn("w:val")
@@ -58,15 +59,18 @@ class _Style:
 def read(data: bytes, path: PurePath) -> Outline:
     """The title among the file's properties is not read: Word does not show it."""
     with blaming_the_file():
-        package = open_package(data)
-        plain = list(map(_is_plain, body_blocks(package.element.body)))
-        remove_hidden(package, package.element)
-        blocks = blocks_of(package)
-        for before, block in pairwise(blocks):
-            block.marked_up = not all(plain[before.end : block.end])
-        stated = next(filter(None, (date_in(b.text) for b in blocks if b.kind == "matter")), "")
-        date = stated or _created(package)
-        return replace(outline(blocks), date=date, date_is_stated=bool(stated))
+        return read_package(open_package(data))
+
+
+def read_package(package: Package) -> Outline:
+    plain = list(map(_is_plain, body_blocks(package.element.body)))
+    remove_hidden(package, package.element)
+    blocks = blocks_of(package)
+    for before, block in pairwise(blocks):
+        block.marked_up = not all(plain[before.end : block.end])
+    stated = next(filter(None, (date_in(b.text) for b in blocks if b.kind == "matter")), "")
+    date = stated or _created(package)
+    return replace(outline(blocks), date=date, date_is_stated=bool(stated))
 
 
 def _is_plain(block: Xml) -> bool:
@@ -187,6 +191,11 @@ def _paragraph(package: Package, element: Xml, style: _Style, end: int) -> Block
 
 
 def _pictures(package: Package, element: Xml) -> Iterator[ExistingPicture]:
+    return (picture for picture, _ in labelled_pictures(package, element))
+
+
+def labelled_pictures(package: Package, element: Xml) -> Iterator[tuple[ExistingPicture, Xml]]:
+    """Each with the element that holds its alt text."""
     for drawing in _within(element, {qn("w:drawing"), qn("w:pict")}, {_FALLBACK}):
         image = next(drawing.iter(qn("a:blip"), _VML_PICTURE), None)
         if image is None or _is_icon(drawing):
@@ -196,14 +205,16 @@ def _pictures(package: Package, element: Xml) -> Iterator[ExistingPicture]:
         )
         if link is None:
             continue
-        labels = next(drawing.iter(qn("wp:docPr")), image)
+        labels = next(drawing.iter(qn("wp:docPr")), image.getparent())
         own = names.limner_id(labels.get("name", ""))
-        yield ExistingPicture(
-            alt=tidy(labels.get("descr", "")),
+        picture = ExistingPicture(
+            alt=tidy(labels.get("descr") or labels.get("alt", "")),
             source=labels.get("name") if own else link.target_ref,
             limner_id=own,
             data=None if link.is_external else link.target_part.blob,
+            decorative=any(mark.get("val") in ("1", "true") for mark in labels.iter(_DECORATIVE)),
         )
+        yield picture, labels
 
 
 def _is_icon(drawing: Xml) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,6 +21,7 @@ from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
 from limner.documents.docx.package import Xml, blaming_the_file, body_blocks, open_package
+from limner.documents.docx.reading import labelled_pictures, read_package
 from limner.documents.glossary import HEADING
 from limner.documents.model import Document
 
@@ -77,6 +78,24 @@ def spliced(document: Document, insertions: Callable[[Package], list[Insertion]]
     _remove(package, [b for span in document.anchors.stale_glossary for b in blocks[slice(*span)]])
     saved = io.BytesIO()
     package.save(saved)
+    return saved.getvalue()
+
+
+def with_alt_texts(document: Document, texts: Mapping[int, str]) -> bytes:
+    """Reading takes out what is hidden, so a numbered copy tells which drawing is which picture."""
+    with blaming_the_file():
+        package, copy = open_package(document.data), open_package(document.data)
+        holders = [labels for _, labels in labelled_pictures(package, package.element.body)]
+        for number, (_, labels) in enumerate(labelled_pictures(copy, copy.element.body)):
+            if not labels.get("descr"):
+                labels.set("descr", f"#{number}")
+        pictures = read_package(copy).pictures
+        for index, text in texts.items():
+            if number_of := re.fullmatch(r"#(\d+)", pictures[index].alt):
+                labels = holders[int(number_of[1])]
+                labels.set("descr" if labels.tag == qn("wp:docPr") else "alt", text)
+        saved = io.BytesIO()
+        package.save(saved)
     return saved.getvalue()
 
 

@@ -128,7 +128,7 @@ def pictures_in(element: Element, caption: str = "") -> list[ExistingPicture]:
         if _is_icon(element):
             return []
         found = linked_picture(source_of(element), element.attrs.get("alt", ""))
-        found = [replace(p, caption=caption) for p in found]  # One copy for a whole gallery.
+        found = [replace(p, caption=caption, decorative=_is_decorative(element)) for p in found]
         own = element.attrs.get("data-limner", "")
         return [replace(p, limner_id=own) for p in found] if names.is_id(own) else found
     children = [child for child in element.children if isinstance(child, Element)]
@@ -136,6 +136,18 @@ def pictures_in(element: Element, caption: str = "") -> list[ExistingPicture]:
         if child.tag == "figcaption":
             caption = tidy(text_of(child))
     return [p for child in children if not is_unseen(child) for p in pictures_in(child, caption)]
+
+
+def _is_decorative(image: Element) -> bool:
+    """An empty alt says so, except from WordPress and Limner, which write it for any picture."""
+    attrs = image.attrs
+    by_program = "data-limner" in attrs or names.limner_id(source_of(image))
+    by_program = by_program or re.search(
+        "wp-(image|content)", f"{attrs.get('class')}{attrs.get('src')}"
+    )
+    return attrs.get("role") in ("presentation", "none") or (
+        attrs.get("alt") == "" and not by_program
+    )
 
 
 def _is_icon(image: Element) -> bool:

@@ -155,7 +155,8 @@ def _pictures(token: Token) -> list[ExistingPicture]:
         if child.type == "image":
             link = str(child.attrs["src"])
             if "alt" in child.meta:  # As in pandoc, its label is then its caption.
-                found += linked_picture(link, child.meta["alt"], plain_text(child))
+                pictures = linked_picture(link, child.meta["alt"], plain_text(child))
+                found += [replace(p, decorative=not (p.alt or p.limner_id)) for p in pictures]
             else:
                 found += linked_picture(link, plain_text(child), str(child.attrs.get("title", "")))
         elif child.type == "html_inline":

@@ -178,7 +178,7 @@ def _foreign_inline(state: StateInline, silent: bool) -> bool:
             token = state.push("image", "img", 0)
             token.attrs = {"src": target, "alt": ""}
             token.children = []
-            if not re.fullmatch(r"[\dx]*", label):  # Otherwise it is a size.
+            if label := re.sub(r"(^|\|)\d+(x\d+)?$", "", label):  # Without its size.
                 state.md.inline.parse(label, state.md, state.env, token.children)
     state.pos = found.end()
     return True

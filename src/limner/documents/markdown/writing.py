@@ -21,6 +21,7 @@ _ESCAPES = str.maketrans(
     | {mark: f"&#{ord(mark)};" for mark in "{}|~$^@`"}
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 )
+_LOOK_ALIKES = str.maketrans('"<>{}`\\', "”‹›()’/")
 
 
 def write(
@@ -36,8 +37,23 @@ def write(
     return source.edited(edits).data
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     return text.translate(_ESCAPES).replace("%%", "%&#37;").replace("==", "=&#61;")
+
+
+def inert(text: str) -> str:
+    """For within HTML, where some programs still read Markdown and none reads a backslash."""
+    return re.sub(r"""["&<>{}*_`\[\]\\|~$^@%]""", lambda mark: f"&#{ord(mark[0])};", text)
+
+
+def for_any_template(text: str) -> str:
+    """A site's own template may or may not escape it, so look-alikes stand in for markup."""
+    return re.sub(r'(?<!\S)"', "“", text).translate(_LOOK_ALIKES)
+
+
+def pandoc_alt(alt: str, dialect: Dialect) -> str:
+    alt = re.sub(r"""["\\&<>{}`%]""", lambda mark: f"&#{ord(mark[0])};", alt)
+    return f'{"fig-alt" if dialect == "quarto" else "alt"}="{alt}"'
 
 
 def _link(label: str, url: str) -> str:
@@ -48,18 +64,16 @@ def _figure(figure: PreparedFigure, dialect: Dialect) -> str:
     legend = ""
     for text, url in figure.legend:
         if url:  # After an exclamation mark, a link would be a picture.
-            legend = re.sub("!$", "&#33;", legend) + _link(_escape(text), url)
+            legend = re.sub("!$", "&#33;", legend) + _link(escape(text), url)
         else:
-            legend += _escape(text)
+            legend += escape(text)
     if dialect in PANDOC:  # There a picture's label is its caption.
-        key = "fig-alt" if dialect == "quarto" else "alt"
-        alt = re.sub(r"""["\\&<>{}`%]""", lambda mark: f"&#{ord(mark[0])};", figure.alt)
-        return f'!{_link(legend, figure.source)}{{{key}="{alt}"}}'
-    picture = f"!{_link(_escape(figure.alt), figure.source)}"
+        return f"!{_link(legend, figure.source)}{{{pandoc_alt(figure.alt, dialect)}}}"
+    picture = f"!{_link(escape(figure.alt), figure.source)}"
     return f"{picture}\n\n*{legend}*" if legend else picture
 
 
 def _entry(entry: PreparedEntry, dialect: Dialect) -> str:
-    definition = f": {_escape(entry.definition)}" if entry.definition else ""
+    definition = f": {escape(entry.definition)}" if entry.definition else ""
     figure = f"\n\n{_figure(entry.figure, dialect)}" if entry.figure else ""
-    return f"**{_escape(entry.word)}**{definition}{figure}"
+    return f"**{escape(entry.word)}**{definition}{figure}"
