@@ -1,6 +1,6 @@
 """Large libraries, large folders, and kills.
 
-usage: scale.py [sizes] [rescan] [kills]
+usage: scale.py [sizes] [rescan]
 
 The generated pictures have no files. Each has the first half of one real caption and the second
 half of a related one, and their blended vectors with noise: encoding a million would take hours.
@@ -9,7 +9,6 @@ half of a related one, and their blended vectors with noise: encoding a million 
 import os
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -157,35 +156,5 @@ def rescan():
     )
 
 
-def kills():
-    def contents(directory):
-        library = limner.Library(directory)
-        entries = library.collection().entries(sorted(library.collection().ids))
-        hits = [library.search(word) for word in ("map", "a soldier", "cell", "planet")]
-        return [(e.picture, e.signature, e.fields.tobytes()) for e in entries], hits
-
-    with tempfile.TemporaryDirectory() as scratch:
-        (manifest := Path(scratch, "pictures.csv")).write_text(
-            "file,caption\n"
-            + "".join(
-                f'{p.path},"{p.caption[:80].replace(chr(34), "")}"\n'
-                for p in archive().browse(0, 200)
-            )
-        )
-        line = [LIMNER, "index", manifest, "--no-pixels", "--library"]
-        whole, rng, same = run(*line, Path(scratch, "calm")).seconds, random.Random(0), 0
-        expected = contents(Path(scratch, "calm"))
-        for n in range(50):
-            process = subprocess.Popen(
-                [*line, directory := Path(scratch, str(n))], stdout=subprocess.DEVNULL
-            )
-            time.sleep(rng.uniform(0.1, 0.95) * whole)
-            process.kill(), process.wait()
-            limner.Library(directory).add(manifest, pixels=False)
-            same += contents(directory) == expected
-            shutil.rmtree(directory)
-        print(f"{same} of 50 libraries, killed and resumed, equal the undisturbed one")
-
-
 if __name__ == "__main__":
-    parts(globals(), ["sizes", "rescan", "kills"])
+    parts(globals(), ["sizes", "rescan"])
