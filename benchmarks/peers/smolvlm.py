@@ -2,8 +2,8 @@
 
 usage: smolvlm.py JOB.json
 
-The job names the `repository`, `revision`, `question`, `dtype` and `pictures`. Prints, as JSON, each
-draft and the CPU seconds that it took on one thread, once the model is loaded.
+The job names the `repository`, `revision`, `question`, `dtype` and `pictures`. Prints, as JSON,
+each draft and the CPU seconds that it took on one thread, once the model is loaded.
 """
 
 import json
@@ -24,7 +24,7 @@ model = AutoModelForImageTextToText.from_pretrained(**where, dtype=dtype).eval()
 tokenizer = AutoTokenizer.from_pretrained(**where)
 # The model's own preprocessing, written out because its processor needs torchvision.
 tile = f"<fake_token_around_image><global-img>{'<image>' * 64}<fake_token_around_image>"
-prompt = f"<|im_start|>User:{tile}{job['question']}<end_of_utterance>\nAssistant: A"
+prompt = f"<|im_start|>User:{tile}{job['question']}<end_of_utterance>\nAssistant:"
 inputs = tokenizer(prompt, return_tensors="pt")
 ends = tokenizer.convert_tokens_to_ids([".", "<end_of_utterance>"])
 
@@ -38,7 +38,7 @@ def draft(path):
         **inputs, pixel_values=values.to(dtype), max_new_tokens=30, eos_token_id=ends
     )
     text = tokenizer.decode(ids[0, inputs.input_ids.shape[1] :], skip_special_tokens=True)
-    return {"alt": f"A{text}", "seconds": time.process_time() - start}
+    return {"alt": text.strip(), "seconds": time.process_time() - start}
 
 
 print(json.dumps([draft(path) for path in job["pictures"]]))

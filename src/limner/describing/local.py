@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate, takewhile
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from limner.encoders.models import Model
 from limner.encoders.protocols import PictureEncoder
 from limner.parallel import once
 
-RULES = 1  # Raised when the same models would give another draft, so that cached ones lapse.
+RULES = 2  # Raised when the same models would give another draft, so that cached ones lapse.
 
 # These were set by reading the drafts of `benchmarks/alt_text.py development`.
 WEIGHT = 100  # Of a cosine beside a log-chance. SigLIP's own scale for its logits is near this.
@@ -26,7 +27,7 @@ DOUBTED = 0.3  # The sureness below which a role or a verb is left unsaid.
 LEGIBLE = 0.5  # The chance of a whole quotation below which it may be misread, or made up.
 # What a phrase must add to the cosine, when it is wholly unsure and when it is certain.
 GAINS = 0.017, -0.008
-BARE = 0.008  # So much less, for the phrase after a bare "A dog".
+BARE = 0.008  # What it is worth to say more than a bare "A dog".
 
 
 class Draft(NamedTuple):
@@ -37,10 +38,11 @@ class Draft(NamedTuple):
 
 class LocalDrafter:
     side, only_english = 512, True
-    at_once = 2  # Each more would take about 100 MB.
+    at_once = 2  # One looks while the other writes.
 
     def __init__(self, checker: PictureEncoder) -> None:
         self._model, self._checker = Model(SMOLVLM), checker
+        self._checking = Lock()
 
     def fingerprint(self, paragraph: str, language: str) -> str:
         return f"{self._model.fingerprint} {self._checker.fingerprint} {RULES}"
@@ -53,22 +55,24 @@ class LocalDrafter:
         if downloads := {name: size for name, size in sizes.items() if size}:
             require_consent(downloads)
         self._checker.load()
+        # Opening its towers leaves gaps in memory, which the larger model then fills.
+        self._checker.side, self._checker.width  # noqa: B018
         self._writer = _writer((self._model.prepare(), self._model.fingerprint))
 
     def draft(self, image: Image, paragraph: str, language: str) -> str:
         """The paragraph is not read: a model this small repeats it, whatever the picture shows."""
         answers = self._writer.answers(self._writer.prompt(image), _has_strayed)
-        [seen] = self._checker.encode_pictures([image])
-        return truest(answers, lambda texts: list(self._checker.encode(texts) @ seen))
+        with self._checking:  # One input at a time, since memory grows with each.
+            [seen] = self._checker.encode_pictures([image])
+            return truest(answers, lambda text: float(self._checker.encode([text])[0] @ seen))
 
 
-def truest(answers: Sequence[Answer], cosines: Callable[[list[str]], list[float]]) -> str:
+def truest(answers: Sequence[Answer], cosine: Callable[[str], float]) -> str:
     """The draft that both models believe most, as far as it is sure; or nothing."""
     drafts = [draft for draft in map(_draft, answers) if claims(draft.text)]
-    fits = cosines([draft.text for draft in drafts]) if drafts else [0]
-    if max(fits) < FAINTEST:
+    if not (fitting := [draft for draft in drafts if cosine(draft.text) >= FAINTEST]):
         return ""
-    best = drafts[np.argmax([d.log_chance + WEIGHT * f for d, f in zip(drafts, fits, strict=True)])]
+    best = max(fitting, key=lambda d: d.log_chance + WEIGHT * (cosine(d.text) - 2 * _bare(d.text)))
 
     def sureness(word: str) -> float:
         agreement = np.mean([word in claims(draft.text) for draft in drafts])
@@ -76,13 +80,26 @@ def truest(answers: Sequence[Answer], cosines: Callable[[list[str]], list[float]
 
     def price(before: str, phrase: str) -> float:
         gain = np.interp(min(map(sureness, claims(phrase)), default=1), (0, 1), GAINS)
-        return float(gain) - BARE * (len(claims(before)) <= 2)
+        return float(gain) - _bare(before)
 
-    parts = phrases(best.text)
+    parts = phrases(_without_absent_subject(best.text, cosine))
     cuts = list(accumulate(parts))
-    worth = np.array(cosines(cuts)) - np.cumsum([0, *map(price, cuts, parts[1:])])
+    worth = np.array(list(map(cosine, cuts))) - np.cumsum([0, *map(price, cuts, parts[1:])])
     text = cuts[worth.argmax()]
     return as_sentence(vaguer(text, {word for word in claims(text) if sureness(word) < DOUBTED}))
+
+
+def _bare(text: str) -> float:
+    return BARE if len(claims(text)) <= 2 else 0
+
+
+def _without_absent_subject(text: str, cosine: Callable[[str], float]) -> str:
+    """Of "a person sitting on a bean bag", the picture may bear out only "a bean bag"."""
+    subject = phrases(text)[0]
+    rest = re.search(r" (?:on|in|at) (an? .*)", text.removeprefix(subject))
+    if rest and cosine(subject) < FAINTEST and cosine(rest[1]) > cosine(text) + GAINS[0]:
+        return rest[1]
+    return text
 
 
 def _draft(answer: Answer) -> Draft:
@@ -115,7 +132,12 @@ def _reading_chance(answer: Answer) -> float:
 
 def _has_strayed(answer: Answer) -> bool:
     """Nothing after this would be kept."""
-    return _reading_chance(answer) < LEGIBLE or not _safe_phrases(answer, finished=False)[1]
+    said = "".join(answer.pieces).strip()
+    return (
+        _reading_chance(answer) < LEGIBLE
+        or is_guess(said)
+        or not _safe_phrases(answer, finished=False)[1]
+    )
 
 
 @once

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,12 +62,14 @@ class SmolVLM:
         self._openers = np.array([bool(_OPENER.fullmatch(piece)) for piece in self._pieces])
         self._needless = np.isin(self._pieces, _NEEDLESS)
         self._caches = {n: s for n, s in self._text.inputs.items() if n.startswith("cache")}
+        self._looking = Lock()  # A second look at once would take 100 MB more.
         self.side: int = self._vision.inputs["pixels"][1]
 
     def prompt(self, image: Image.Image) -> Floats:
         """One tile, stretched as in the model's training."""
         pixels = np.asarray(image.resize((self.side, self.side), Image.Resampling.LANCZOS))
-        [picture] = self._vision.outputs(pixels=pixels[None])
+        with self._looking:
+            [picture] = self._vision.outputs(pixels=pixels[None])
         return np.vstack([self.embed(BEFORE_PICTURE), picture, self.embed(AFTER_PICTURE)])
 
     def embed(self, text: str) -> Floats:
@@ -93,11 +96,13 @@ class SmolVLM:
         while True:
             totals = chances + np.array([[each.log_chance] for each in running], np.float32)
             totals[:, self._needless] = -np.inf
-            best = top(totals.ravel(), BEAMS - len(ended))
+            best = top(totals.ravel(), 4 * BEAMS)
             least = max((each.log_chance for each in ended), default=-np.inf) - HOPELESS
             best = best[totals.ravel()[best] > least]
-            going_on = []
+            going_on: list[tuple[Answer, int, int]] = []
             for parent, id in zip(*np.unravel_index(best, totals.shape), strict=True):
+                if len(ended) + len(going_on) == BEAMS:
+                    break
                 pieces, log_chances = running[parent]
                 piece = self._pieces[id] or "."  # The mark that ends a turn has no text.
                 answer = Answer((*pieces, piece), (*log_chances, float(chances[parent, id])))
@@ -108,7 +113,7 @@ class SmolVLM:
                 else:
                     going_on.append((answer, parent, id))
             if not going_on:
-                return [*ended, *strayed][:BEAMS]
+                return [*ended, *sorted(strayed, key=lambda each: -each.log_chance)[:1]]
             running, parents, ids = map(list, zip(*going_on, strict=True))
             sees = np.hstack([sees[parents], np.eye(len(ids), dtype=bool)])
             tokens = np.asarray(self._table[ids], np.float32)
