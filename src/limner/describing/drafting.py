@@ -188,10 +188,12 @@ def _drafted(
     if not jobs:
         return
     drafter.load(lambda sizes: _require_consent(sizes, len(jobs), asked_for))
-    pool = ThreadPoolExecutor(min(drafter.at_once, settings.cores()))
+    pool = ThreadPoolExecutor(drafter.at_once)
     try:
+        # One at a time means that none follows a failure.
+        results = pool.map(draft, jobs) if drafter.at_once > 1 else map(draft, jobs)
         with progress("Drafting alt text", len(jobs)) as advance:
-            for job, result in zip(jobs, pool.map(draft, jobs), strict=True):
+            for job, result in zip(jobs, results, strict=True):
                 advance(1)
                 yield job, result
     finally:

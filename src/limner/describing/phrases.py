@@ -44,7 +44,7 @@ _AGES = r"(?:young|old|older|elderly|little|small|teenage|middle-aged|smiling) "
 _TRAIT = re.compile(
     rf"\b(?:(?:{_TRAITS})(?:,| and)? )+(?=(?:{_AGES})*(?:{_SOMEONE}|{_ROLE})\b)"
     r"|\b(?:black|white|brown)(?: and (?:black|white|brown))? "
-    rf"(?=(?:{_AGES})*(?:{_SOMEONE})\b(?!'))",
+    rf"(?=(?:{_AGES})*(?:{_SOMEONE})\b)",
     re.IGNORECASE,
 )
 _GUESS = re.compile(
@@ -63,7 +63,9 @@ _PREAMBLE = re.compile(
     r"(?:image|picture|photo|photograph) (?:of|show(?:s|ing)|depict(?:s|ing)|features) )",
     re.IGNORECASE,
 )
-_EVERYDAY_CAPITALS = _words("Santa Christmas Halloween Easter Lego LEGO 3D 2D TV LED USB SUV QR")
+_EVERYDAY_CAPITALS = _words(
+    "Santa Christmas Halloween Easter Labrador Lego 3D 2D TV LED USB SUV QR"
+)
 
 
 def plain(text: str) -> str:
@@ -177,10 +179,9 @@ def _is_participle(word: str, following: str) -> bool:
 
 def _is_common(word: str, following: str) -> bool:
     """A capital that is no name: a Dalmatian, a T-shirt, a Ferris wheel."""
-    senses = wordnet.senses(word.lower())[:1] + wordnet.senses(f"{word} {following}".lower())[:1]
-    return word in _EVERYDAY_CAPITALS or any(
-        wordnet.is_thing(sense)
-        and not sense.is_name
-        and any(spelling.startswith(word.removesuffix("s")) for spelling in sense.words)
-        for sense in senses
-    )
+    if word in _EVERYDAY_CAPITALS:
+        return True
+    senses = wordnet.senses(f"{word} {following}".lower()) or wordnet.senses(word.lower())
+    # A surname such as Wood is a thing too, but not one that is spelt with a capital.
+    spelt_so = any(name.startswith(word.removesuffix("s")) for s in senses for name in s.words)
+    return spelt_so and any(map(wordnet.is_thing, senses)) and not any(s.is_name for s in senses)
