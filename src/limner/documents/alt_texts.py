@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from limner.documents import formats, splicing
+from limner.documents.forms import FIGURE_TAG, for_any_template
 from limner.documents.html.writing import escape
 from limner.documents.markdown import writing as markdown
 from limner.documents.markdown.dialects import PANDOC, dialect_of
@@ -14,10 +15,7 @@ from limner.documents.model import Document
 
 _QUOTED = r"""(?:[^<>"'{}]|"[^"]*"|'[^']*'|\{+[^{}]*\}+)"""
 _IMG = re.compile(rf"(?i)<(?:img|image)(?=\s){_QUOTED}{{0,2000}}+")
-_TEMPLATE = re.compile(
-    r"(?:\{\{[<%]\s*(?:figure|img|image)|\{%-?\s*include\s+(?:figure|image)\S*)"
-    r"""(?=\s+\w+=)(?:[^"{}]|"[^"]*"){0,2000}+"""
-)
+_TEMPLATE = re.compile(rf"""(?:{FIGURE_TAG.pattern})(?=\s*\w+=)(?:[^"{{}}]|"[^"]*"){{0,2000}}+""")
 _ATTRIBUTE = re.compile(r"""([\w:-]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s"'>]*))?""")
 _EMPTY_LABEL = re.compile(r"!\[([ \t]*)\](?=[(\[])")
 _EMBED = re.compile(r"!\[\[[^\[\]|\n]{1,300}()(?:\|[\dx]+)?\]\]")  # Obsidian's.
@@ -55,7 +53,7 @@ def _gaps(text: str, path: PurePath, is_markdown: bool) -> Iterator[_Gap]:
     if not is_markdown:
         return
     for tag in _TEMPLATE.finditer(text):
-        yield _attribute_gap(tag, markdown.for_any_template)
+        yield _attribute_gap(tag, for_any_template)
     for embed in _EMBED.finditer(text):
         yield _Gap(*embed.span(1), lambda alt: "|" + re.sub(r"[\[\]|<>]", "", alt))
     if (dialect := dialect_of(path)) in PANDOC:  # There a label would be printed as a caption.

@@ -44,6 +44,18 @@ class ExistingPicture:
 
 
 @dataclass(frozen=True, slots=True)
+class Wish:
+    """A picture that the writer asks for in the text, and does not have yet."""
+
+    phrase: str  # What it should show, or the name of its file.
+    paragraph: int  # The one that it follows; 0 before the first.
+    section: int
+    anchor: int  # Where its picture goes, as in `Anchors`.
+    line: int | None = None
+    written: Span | None = None  # What readers would see of it, which its picture replaces.
+
+
+@dataclass(frozen=True, slots=True)
 class Anchors:
     """Where to splice: offsets in the decoded text, or in DOCX a count of blocks."""
 
@@ -52,6 +64,11 @@ class Anchors:
     stale_glossary: tuple[Span, ...] = ()  # What a new glossary replaces of an earlier one.
     kept_words: frozenset[str] = frozenset()  # Those whose entries stay, in lower case.
     has_glossary_heading: bool = False  # One that stays.
+    removed: tuple[Span, ...] = ()  # The wishes that are being filled.
+
+    @property
+    def deleted(self) -> tuple[Span, ...]:
+        return *self.stale_glossary, *self.removed
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +86,7 @@ class Document:
     tags: tuple[str, ...] = ()
     # In a deck each slide is a section. These may take one picture each, and no other place may.
     free_slides: frozenset[int] | None = None
+    wishes: tuple[Wish, ...] = ()
     # The files that came with an upload, by the links to them.
     attached: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
 
@@ -85,6 +103,7 @@ class Figure:
     picture: Picture
     caption: str = ""
     alt: str = ""
+    wish: str = ""  # The phrase of the one that it fills.
 
 
 @dataclass(frozen=True, slots=True)

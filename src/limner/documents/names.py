@@ -6,6 +6,7 @@ from pathlib import PurePath
 from limner.pictures.marks import NAME_INFIX
 
 GLOSSARY_PREFIX = "glossary--"  # No slug has two hyphens in a row.
+COVER_PREFIX = "cover--"
 
 _ID = "[0-9a-f]{16}"
 _OWN = re.compile(rf"{NAME_INFIX}({_ID})\.\w+(?:[?#].*)?$")

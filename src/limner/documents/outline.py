@@ -2,19 +2,22 @@
 
 import re
 from base64 import b64decode
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Literal
 from urllib.parse import unquote_to_bytes
 
 from limner.documents import names
 from limner.documents.glossary import without_glossary
-from limner.documents.model import Anchors, ExistingPicture, Paragraph
+from limner.documents.model import Anchors, ExistingPicture, Paragraph, Span, Wish
+from limner.documents.wishes import bracketed
 from limner.pictures import wording
 
 ICON_PIXELS = 64
 
-Kind = Literal["matter", "title", "heading", "prose", "caption", "picture", "other"]
+Kind = Literal["matter", "title", "heading", "prose", "caption", "picture", "wish", "other"]
 
 _NUMBERED_CAPTION = re.compile(
     r"(fig(ure|ura)?|abb(ildung)?|plate|photo|image|illustration)\.? ?\d+([.-]\d+)*[a-z]?"
@@ -44,6 +47,9 @@ class Block:
     pictures: list[ExistingPicture] = field(default_factory=list)
     enclosed: bool = False  # Its end is inside something that a figure would break.
     marked_up: bool = False  # It has markup or notes that Limner's glossary never writes.
+    start: int | None = None  # The anchor just before it.
+    written: Span | None = None  # Of a wish that readers would see.
+    credit_follows: bool = False  # Limner's figure in a site's template, which takes no links.
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +62,7 @@ class Outline:
     date_is_stated: bool = True
     tags: tuple[str, ...] = ()
     free_slides: frozenset[int] | None = None
+    wishes: tuple[Wish, ...] = ()
 
 
 def tidy(text: str) -> str:
@@ -69,6 +76,8 @@ def tidy_lines(lines: Iterable[str]) -> str:
 
 def prose_kind(text: str, pictures: list[ExistingPicture]) -> Kind:
     """A row of asterisks is not prose, and neither is a picture that stands alone."""
+    if bracketed(text) and not pictures:
+        return "wish"
     if any(character.isalnum() for character in text):
         return "prose"
     return "picture" if pictures else "other"
@@ -96,6 +105,25 @@ def data_uri_bytes(source: str) -> bytes | None:
         return None
 
 
+def with_wishes(blocks: list[Block], wishes: Iterable[Block]) -> list[Block]:
+    """Add wishes made in comments. One within a block comes after it."""
+    ends = _ends(blocks)
+    merged: list[tuple[int, Block]] = list(enumerate(blocks))
+    for wish in wishes:
+        at = bisect_left(ends, wish.end or 0)
+        if at < len(blocks) and (blocks[at].start or 0) <= (wish.start or 0):
+            wish.end = blocks[at].end
+        else:
+            at -= 1
+        if wish.text and wish.end is not None:
+            merged.append((at, replace(wish, enclosed=blocks[at].enclosed)))
+    return [block for _, block in sorted(merged, key=lambda each: each[0])]
+
+
+def _ends(blocks: list[Block]) -> list[float]:
+    return [inf if block.end is None else block.end for block in blocks]
+
+
 def outline(blocks: list[Block], title: str = "") -> Outline:
     """`blocks` opens with one of kind "matter"; `title` is the one in the metadata."""
     blocks, anchors = without_glossary(blocks)
@@ -104,6 +132,7 @@ def outline(blocks: list[Block], title: str = "") -> Outline:
     places = [0]
     paragraphs: list[Paragraph] = []
     pictures: list[ExistingPicture] = []
+    wishes, ends = [], _ends(blocks)
     heading, section, leading, above_title = "", 0, True, 0
     for block, place in zip(blocks, _places_after(blocks), strict=True):
         if block is title_block or (block.kind == "matter" and leading):
@@ -116,10 +145,17 @@ def outline(blocks: list[Block], title: str = "") -> Outline:
             if (block.end or 0) <= places[0]:  # One wrapper holds both the title and the prose.
                 places[0] = above_title
             leading = False
+        elif block.kind == "wish":
+            following = blocks[(at := bisect_right(ends, place)) : at + 1]
+            if block.written or not any(each.kind == "picture" for each in following):
+                phrase = bracketed(block.text) or block.text
+                wishes.append(
+                    Wish(phrase, len(paragraphs), section, place, block.line, block.written)
+                )
         pictures += [replace(picture, paragraph=len(paragraphs)) for picture in block.pictures]
     anchors = replace(anchors, places=tuple(places))
     title = title_block.text if title_block else tidy(title)
-    return Outline(title, tuple(paragraphs), tuple(pictures), anchors)
+    return Outline(title, tuple(paragraphs), tuple(pictures), anchors, wishes=tuple(wishes))
 
 
 def _title_block(blocks: list[Block]) -> Block | None:
@@ -171,7 +207,7 @@ def _attach_captions(blocks: list[Block]) -> None:
         own = bool(block.pictures[-1].limner_id)
         if block.kind in ("prose", "caption") and (block.italic or _is_caption(block)):
             nearby = [index]  # The picture and its caption share a paragraph.
-        elif block.kind != "picture" or block.pictures[-1].caption:
+        elif block.kind != "picture" or (block.pictures[-1].caption and not block.credit_follows):
             continue
         elif own:
             nearby = [index + 1]
@@ -184,7 +220,8 @@ def _attach_captions(blocks: list[Block]) -> None:
             if _is_caption(caption) or (at >= index and _is_italic_line(caption)):
                 taken.add(at)
                 caption.kind, block.kind = "caption", "picture"
-                text = tidy(caption.text)
+                text = block.pictures[-1].caption if block.credit_follows else ""
+                text = text or tidy(caption.text)
                 block.pictures = [replace(p, caption=text) for p in block.pictures]
                 break
 

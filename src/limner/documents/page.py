@@ -85,7 +85,7 @@ def whole_page(
 
 def _body(document: Document, notices: list[Notice]) -> str:
     secret = f"limner{os.urandom(8).hex()}"  # So that no document can forge a marker.
-    markers = [f"{secret}n{place}x" for place in range(len(document.paragraphs) + 1)]
+    markers = [f"{secret}n{place}x" for place in range(len(document.anchors.places))]
     try:
         body = _sanitised(formats.FORMATS[document.format].handler.to_html(document, markers))
         body = _with_pictures_inlined(body, document, notices)

@@ -20,6 +20,7 @@ from limner.documents.outline import (
     tidy,
     tidy_lines,
 )
+from limner.documents.wishes import bracketed
 from limner.text import decode
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ def read(data: bytes, path: PurePath) -> Outline:
 def _blocks(text: str) -> list[Block]:
     lines, ends = splicing.split_lines(text)
     blocks = [_block(lines[a:b], a + 1, ends[b - 1]) for a, b in _groups(lines)]
+    for block in (each for each in blocks if each.kind == "wish"):
+        block.written = (block.end or 0) - len(lines[(block.line or 0) - 1]), block.end or 0
     if not any(block.kind == "prose" for block in blocks):  # Verse, or notes without stops.
         for block in blocks:
             block.kind = "prose" if block.kind == "heading" else block.kind
@@ -50,20 +53,24 @@ def _blocks(text: str) -> list[Block]:
     return blocks
 
 
+def _is_note(line: str) -> bool:
+    return bool(_NOTE.fullmatch(line) or bracketed(line))
+
+
 def _ends_sentence(line: str) -> bool:
     return bool(_SENTENCE_END.search(line.rstrip()[-8:]))
 
 
 def _groups(lines: list[str]) -> Iterator[tuple[int, int]]:
     """The first line of each block, and the line after its last."""
-    own = [line for line in lines if not _NOTE.fullmatch(line)]
+    own = [line for line in lines if not _is_note(line)]
     full = [line for line in own if len(line) > 40]
     wrapped = sum(map(_ends_sentence, full)) < 0.6 * len(full)
     gaps = re.findall("x +x", "".join("x" if line.strip() else " " for line in own))
     spaced = len(gaps) > 1
 
     def breaks(above: str, below: str, is_first: bool) -> bool:
-        if not below.strip() or _NOTE.fullmatch(above) or _NOTE.fullmatch(below):
+        if not below.strip() or _is_note(above) or _is_note(below):
             return True
         if _UNDERLINE.fullmatch(above) or _UNDERLINE.fullmatch(below):
             return not is_first and not _UNDERLINE.fullmatch(below)
@@ -96,6 +103,8 @@ def _is_heading(line: str) -> bool:
 def _block(lines: list[str], line: int, end: int) -> Block:
     if note := _NOTE.fullmatch(lines[0]):
         return Block("picture", end, pictures=linked_picture(note[2], caption=note[1]))
+    if bracketed(lines[0]):
+        return Block("wish", end, tidy(lines[0]), line)
     items = "".join(
         f"\n{_ITEM.sub('', text, count=1)}" if _ITEM.match(text) else f" {text}"
         for text in lines
@@ -142,7 +151,7 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
     pieces, done = [], splicing.text_start(text)
     for block in _blocks(text):
         end = block.end or 0
-        if not any(start < end <= stop for start, stop in document.anchors.stale_glossary):
+        if not any(start < end <= stop for start, stop in document.anchors.deleted):
             pieces.append((end, _block_html(block, text[done:end])))
         done = end
     places = document.anchors.places

@@ -17,6 +17,8 @@ from limner.pictures.credit import credit
 from limner.pictures.export import Export, export, export_name
 from limner.pictures.record import Picture
 
+COVER_SIZE = 1200, 630  # What Open Graph's readers ask for.
+
 LinkedText = tuple[str, str]  # Text, and the address that it links to or "".
 # From a file's name, its content and its original, to how the document refers to it.
 Linker = Callable[[str, Export, Path | None], str]
@@ -31,6 +33,7 @@ class PreparedFigure:
     alt: str
     caption: str
     credit: tuple[LinkedText, ...]
+    lazy: bool = False  # It stands below the first screen, so a browser need not load it at once.
 
     @property
     def legend(self) -> tuple[LinkedText, ...]:
@@ -54,12 +57,16 @@ def prepare_figures(figures: Sequence[Figure], link: Linker) -> list[PreparedFig
     return [_prepare(figure, image, link) for figure, image in zip(figures, images, strict=True)]
 
 
-def _prepare(figure: Figure, image: Export, link: Linker) -> PreparedFigure:
+def prepare_cover(cover: Figure, link: Linker) -> PreparedFigure:
+    return _prepare(cover, export(cover.picture, shape=COVER_SIZE), link, names.COVER_PREFIX)
+
+
+def _prepare(figure: Figure, image: Export, link: Linker, prefix: str = "") -> PreparedFigure:
     picture, caption = figure.picture, tidy(figure.caption)
     alt = tidy(figure.alt) or caption
     # The id becomes part of a file's name, and a plan is a file that anyone can edit.
     picture_id = picture.id if names.is_id(picture.id) else _digest(image)
-    name = export_name(replace(picture, id=picture_id, caption=caption), image.suffix)
+    name = prefix + export_name(replace(picture, id=picture_id, caption=caption), image.suffix)
     phrases = _phrases([(span.text, span.url) for span in credit(picture)])
     return PreparedFigure(
         figure.paragraph, picture_id, image, link(name, image, picture.path), alt, caption, phrases

@@ -186,4 +186,5 @@ def _parse(data: bytes, name: str, path: Path | None) -> Document:
         bool(date),
         found.tags,
         found.free_slides,
+        found.wishes,
     )

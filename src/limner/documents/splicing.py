@@ -100,10 +100,12 @@ def block_edits(
     for place, block in blocks:
         by_offset.setdefault(anchors.places[place], []).append(block)
     edits: list[Edit] = []
+    replaced = {stop for _, stop in anchors.removed}
     for at, here in by_offset.items():
         gap = "\n" if spaced(text, at, "").count("\n") == 1 else "\n\n"
-        edits.append((at, at, spaced(text, at, gap.join(here))))
-    edits += [(start, stop, "") for start, stop in anchors.stale_glossary]
+        new = spaced(text, at, gap.join(here))
+        edits.append((at, at, new.lstrip("\n") if at in replaced else new))
+    edits += [(start, stop, "") for start, stop in anchors.deleted]
     if entries:
         at, appendix = anchors.appendix, [heading] * (not anchors.has_glossary_heading)
         edits.append((at, at, own_block(text, at, "\n\n".join([*appendix, *entries]))))

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from limner.documents import copies, formats, names
+from limner.documents import copies, formats, names, wishes
 from limner.documents.model import Document, Figure, GlossaryEntry
 from limner.documents.outline import tidy
-from limner.documents.prepared import prepare_entry, prepare_figures
+from limner.documents.prepared import prepare_cover, prepare_entry, prepare_figures
 from limner.documents.sites import find_site
 from limner.errors import OutputError
 from limner.files import private_folder, refuse_existing, replacing
 from limner.notices import Notice, Remedy
 from limner.pictures.export import Export
 from limner.progress import count
+
+_FIRST_SCREEN = 1000  # Characters of prose.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +40,16 @@ def render(
     assets: str | None = None,
     url_prefix: str | None = None,
     glossary: Sequence[GlossaryEntry] = (),
+    cover: Figure | None = None,
     embed: bool = False,
     home: Path | None = None,
+    cover_home: tuple[str, str] | None = None,
 ) -> Rendered:
     """The document as it would be saved under `name`, with its pictures in the folder `assets`.
 
     With `embed` it holds its pictures itself, or in plain text only their names. Given `home`,
-    the folder that it is for, no picture takes the name of another file there.
+    the folder that it is for, no picture takes the name of another file there. `cover_home`
+    is a folder and its address, if the cover does not go with the other pictures.
     """
     as_page = is_page(document, name, page=page)
     for figure in figures:
@@ -54,7 +61,19 @@ def render(
     format = formats.FORMATS[document.format]
     folder = PurePath(names.pictures_folder(name) if assets is None else assets)
     files: dict[str, bytes] = {}
-    existing = copies.Copies(home / folder) if home else None
+    notices: list[Notice] = []
+
+    def filed(
+        folder: PurePath, prefix: str | None, file_name: str, image: Export, original: Path | None
+    ) -> str:
+        if home:
+            existing = copies.Copies(home / folder, notices)
+            file_name = existing.name_for(file_name, image.data, original)
+        path = (folder / file_name).as_posix()
+        files[path] = image.data
+        if prefix is not None:
+            return f"{_address(prefix)}/{file_name}"
+        return quote(os.fsencode(path)) if format.links_are_urls else path
 
     def link(file_name: str, image: Export, original: Path | None) -> str:
         if as_page:
@@ -63,29 +82,50 @@ def render(
             return file_name
         if embed:
             return names.named_data_uri(image.uri, file_name)
-        if existing:
-            file_name = existing.name_for(file_name, image.data, original)
-        path = (folder / file_name).as_posix()
-        files[path] = image.data
-        if url_prefix is not None:
-            return f"{_address(url_prefix)}/{file_name}"
-        return quote(os.fsencode(path)) if format.links_are_urls else path
+        return filed(folder, url_prefix, file_name, image, original)
 
-    prepared = prepare_figures(figures, link)
+    lazy = [False] * len(figures) if as_page or embed else _below_first_screen(document, figures)
+    document, placed = wishes.granted(document, figures)
+    prepared = [
+        replace(p, lazy=z) for p, z in zip(prepare_figures(placed, link), lazy, strict=True)
+    ]
     kept = document.anchors.kept_words
     entries = [prepare_entry(e, link) for e in glossary if tidy(e.word).casefold() not in kept]
     document = document if entries else document.keeping_glossary()
     if as_page:
         from limner.documents.page import whole_page
 
-        data, notices = whole_page(document, prepared, entries)
+        data, missing = whole_page(document, prepared, entries)
+        notices += missing
     else:
         data = format.handler.write(document, prepared, entries)
-        notices = existing.notices if existing else []
+    if cover:
+        from limner.documents import cover as covers
+
+        where = (PurePath(cover_home[0]), cover_home[1]) if cover_home else (folder, url_prefix)
+        if covers.has_cover(document):
+            notices.append(Notice("cover_kept", f"{document.name} has a cover already."))
+        elif not as_page and covers.has_a_field(document):
+            ready = prepare_cover(cover, link if embed else partial(filed, *where))
+            data, remarks = covers.with_cover(data, document, ready)
+            notices += remarks
+        else:
+            fact = f"{name} has no field for a cover"
+            if not embed:
+                prepare_cover(cover, partial(filed, *where))
+                fact += f", so it is only saved, as {list(files)[-1]}"
+            notices.append(Notice("cover_apart", f"{fact}."))
     if glossary and kept:
         fact = f"The glossary keeps its entries for {', '.join(sorted(kept))}, which may be edited."
         notices.append(Notice("glossary_entries_kept", fact))
     return Rendered(data, files, tuple(dict.fromkeys(notices)))
+
+
+def _below_first_screen(document: Document, figures: Sequence[Figure]) -> list[bool]:
+    """After a screenful of prose, or after another picture and some more."""
+    above = [0, *accumulate(len(paragraph.text) for paragraph in document.paragraphs)]
+    first = min([each.paragraph for each in (*document.pictures, *figures)], default=0)
+    return [above[each.paragraph] > _FIRST_SCREEN or each.paragraph > first for each in figures]
 
 
 def with_alt_texts(document: Document, texts: Mapping[int, str]) -> bytes:
@@ -136,6 +176,7 @@ def write_document(
     assets: Path | None = None,
     url_prefix: str | None = None,
     glossary: Sequence[GlossaryEntry] = (),
+    cover: Figure | None = None,
     overwrite: bool = False,
 ) -> list[Notice]:
     """The pictures are written first, so a document never links to one that is missing."""
@@ -151,6 +192,7 @@ def write_document(
             assets=assets,
             url_prefix=url_prefix,
             glossary=glossary,
+            cover=cover,
         )
         scratch.write_bytes(data)
     return notices
@@ -165,12 +207,15 @@ def write_beside(
     assets: Path | None = None,
     url_prefix: str | None = None,
     glossary: Sequence[GlossaryEntry] = (),
+    cover: Figure | None = None,
 ) -> tuple[bytes, list[Notice]]:
     """Write only the pictures, and return the bytes that belong at `out`."""
     home, format = Path(os.path.realpath(out.parent)), formats.FORMATS[document.format]
     links_files = not (is_page(document, out.name, page=page) or format.embeds_pictures)
     notices: list[Notice] = []
-    if links_files and format.links_are_urls and url_prefix is None and (figures or glossary):
+    cover_home = _cover_home(out, home) if cover and not assets and url_prefix is None else None
+    has_pictures = figures or glossary or cover
+    if links_files and format.links_are_urls and url_prefix is None and has_pictures:
         assets, url_prefix = _where_served(document, out, assets, notices)
     folder = assets or home / names.pictures_folder(out.name)
     rendered = render(
@@ -181,9 +226,11 @@ def write_beside(
         assets=_relative(folder, home) if assets else None,
         url_prefix=url_prefix,
         glossary=glossary,
+        cover=cover,
         home=home,
+        cover_home=cover_home if links_files else None,
     )
-    if rendered.files and not assets:
+    if not assets and any(path.startswith(folder.name) for path in rendered.files):
         private_folder(folder, like=document.path)
     for path, data in rendered.files.items():
         copies.write_copy(Path(os.path.normpath(home / path)), data, document.path)
@@ -211,6 +258,14 @@ def _where_served(
         fact = f"The {site.generator.title()} site may not serve the pictures of {out.name}."
         notices.append(Notice("pictures_not_served", fact, Remedy.NAME_ASSETS))
     return folder, address
+
+
+def _cover_home(out: Path, home: Path) -> tuple[str, str] | None:
+    """Hugo's own templates, and many themes', do not look for a cover in its page's bundle."""
+    site = find_site(out)
+    if site and site.generator == "hugo" and site.pictures:
+        return _relative(site.pictures, home), site.address_of(site.pictures) or ""
+    return None
 
 
 def _relative(folder: Path, home: Path) -> str:

@@ -47,10 +47,12 @@ def data_uri(media_type: str, data: bytes) -> str:
     return f"data:{media_type};base64,{b64encode(data).decode()}"
 
 
-def export(picture: Picture, *, longest: int = 1600) -> Export:
-    """A copy no larger than `longest`. It is always re-encoded, so nothing private slips through.
+def export(
+    picture: Picture, *, longest: int = 1600, shape: tuple[int, int] | None = None
+) -> Export:
+    """A copy no larger than `longest`, or of just the size `shape`.
 
-    Word and python-docx accept every export.
+    It is always re-encoded, so nothing private slips through. Word accepts every export.
     """
     from PIL import Image
 
@@ -58,6 +60,7 @@ def export(picture: Picture, *, longest: int = 1600) -> Export:
 
     def fitting(width: int, height: int) -> tuple[int, int]:
         scale = min(1, longest / max(width, height))
+        scale = min(1, max(shape[0] / width, shape[1] / height)) if shape else scale
         return max(1, round(width * scale)), max(1, round(height * scale))
 
     if picture.path is None:
@@ -72,9 +75,29 @@ def export(picture: Picture, *, longest: int = 1600) -> Export:
         image = image.convert("RGB")
     # JPEG smears the flat colours of diagrams and screenshots.
     flat = getattr(decoded.original, "format", "SVG") in ("PNG", "GIF", "SVG") and _is_flat(image)
+    image = _in_shape(image, shape, picture) if shape else image
     suffix = ".png" if image.mode == "RGBA" or flat else ".jpg"
     data = encode(image, suffix, creator=picture.creator or picture.credit, rights=_rights(picture))
     return Export(data, suffix, MEDIA_TYPES[suffix], *image.size)
+
+
+def _in_shape(image: "Image.Image", shape: tuple[int, int], picture: Picture) -> "Image.Image":
+    """Whole, between margins, if it is a diagram or its licence forbids changes."""
+    from PIL import Image
+
+    from limner.pictures import cropping
+    from limner.pictures.colour import on_white
+
+    image = on_white(image).convert("RGB")
+    ground, on_paper = cropping.ground_of(cropping.overview(image))
+    if cropping.may_crop(picture) and not on_paper:
+        return cropping.cropped(image, shape)
+    scale = min(shape[0] / image.width, shape[1] / image.height)
+    width, height = (max(1, round(side * scale)) for side in image.size)
+    whole = Image.new("RGB", shape, ground)
+    corner = (shape[0] - width) // 2, (shape[1] - height) // 2
+    whole.paste(image.resize((width, height), Image.Resampling.LANCZOS), corner)
+    return whole
 
 
 def export_name(picture: Picture, suffix: str) -> str:

@@ -183,6 +183,8 @@ def _paragraph(package: Package, element: Xml, style: _Style, end: int) -> Block
         return None if next(element.iter(*marks), None) is None else Block("other", end)
     worded = [run for run, text in runs if text.strip()]
     kind = style.kind if text and style.kind != "prose" else prose_kind(text, pictures)
+    if prose_kind(text, pictures) == "wish":
+        return Block("wish", end, text, written=(end - 1, end))
     # Many writers make a heading by hand, as a short line in bold.
     is_label = len(text) <= _LONGEST_BOLD_HEADING and not re.search(r"[.:!]$|^Fig", text)
     if kind == "prose" and is_label and not style.listed and all(_is_on(r, "w:b") for r in worded):

@@ -75,7 +75,7 @@ def spliced(document: Document, insertions: Callable[[Package], list[Insertion]]
                 blocks[at - 1].addnext(paragraph._p)
             else:
                 body.insert(0, paragraph._p)
-    _remove(package, [b for span in document.anchors.stale_glossary for b in blocks[slice(*span)]])
+    _remove(package, [b for span in document.anchors.deleted for b in blocks[slice(*span)]])
     saved = io.BytesIO()
     package.save(saved)
     return saved.getvalue()
@@ -111,7 +111,9 @@ def _unused_ids(package: Package) -> Iterator[int]:
 def _remove(package: Package, blocks: list[Xml]) -> None:
     links = {blip.get(qn("r:embed")) for block in blocks for blip in block.iter(qn("a:blip"))}
     for block in blocks:
-        block.getparent().remove(block)
+        ends_section = next(block.iter(qn("w:sectPr")), None) is not None
+        for part in list(block.iter(qn("w:r"))) if ends_section else [block]:
+            part.getparent().remove(part)
     for link in links and links - set(package.element.xpath("//@r:embed")):
         package.part.rels.pop(link, None)
 

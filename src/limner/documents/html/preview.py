@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from limner.documents import splicing
-from limner.documents.html.reading import Page
-from limner.documents.html.tree import Element
+from limner.documents.html import wordpress
+from limner.documents.html.reading import Page, blocks_of
+from limner.documents.html.tree import BLOCKS, Element
 from limner.documents.model import Document
 from limner.text import decode
-
-if TYPE_CHECKING:
-    pass
 
 
 def to_html(document: Document, markers: Sequence[str]) -> str:
@@ -23,7 +20,13 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
     ]
     edits += [(0, page.start, ""), (page.article.content_end, len(page.text), "")]
     edits += [(node.start, node.end, "") for node in page.hidden]
-    edits += [(start, end, "") for start, end in document.anchors.stale_glossary]
+    edits += [(start, end, "") for start, end in document.anchors.deleted]
+    if page.is_post:
+        tagged = {element.start for element in page.root.find(*BLOCKS)}
+        loose = [b for b in blocks_of(page, page.article) if b.start not in tagged]
+        edits[:0] = [(b.end or 0, b.end or 0, "</p>") for b in loose]
+        edits += [(b.start or 0, b.start or 0, "<p>") for b in loose]
+        edits += wordpress.shortcode_edits(page.text) if loose else []
 
     def drop(element: Element) -> bool:
         skipped = page.skips(element) and "limner-gloss" not in element.classes

@@ -7,10 +7,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import TYPE_CHECKING
 
-from limner.documents import front_matter, splicing
+from limner.documents import front_matter, splicing, wishes
 from limner.documents.dates import date_in
+from limner.documents.html import wordpress
 from limner.documents.html.article import (
     article_of,
     is_furniture,
@@ -19,14 +19,11 @@ from limner.documents.html.article import (
     pictures_in,
     text_of,
 )
-from limner.documents.html.tree import BLOCKS, HEADINGS, Element, Text, parse, words
+from limner.documents.html.tree import BLOCKS, HEADINGS, Element, Root, Text, parse, words
 from limner.documents.html.visibility import remove_hidden, style_sheets
 from limner.documents.html.writing import old_cards
-from limner.documents.outline import Block, Outline, outline, prose_kind, tidy
+from limner.documents.outline import Block, Outline, outline, prose_kind, tidy, with_wishes
 from limner.text import decode
-
-if TYPE_CHECKING:
-    pass
 
 _PROSE = words("p ul ol dl blockquote")
 _NOT_PROSE = words("address aside details fieldset figure hr menu pre table")
@@ -39,12 +36,13 @@ _TEMPLATE_TAG = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
 @dataclass(frozen=True)
 class Page:
     text: str
-    root: Element
+    root: Root
     article: Element
     line_starts: list[int]
     start: int  # Of the article's content, past any front matter.
     hidden: list[Element | Text]  # No longer in the tree.
     date: str
+    is_post: bool  # As WordPress's editor holds one: a blank line ends a paragraph.
 
     @classmethod
     def of(cls, text: str, path: PurePath | None) -> Page:
@@ -55,9 +53,8 @@ class Page:
         hidden = remove_hidden(root, style_sheets(root, path))
         article = article_of(root)
         line_starts = [0, *(found.end() for found in splicing.LINE_END.finditer(text))]
-        return cls(
-            text, root, article, line_starts, max(start, article.content_start), hidden, date
-        )
+        start, is_post = max(start, article.content_start), wordpress.may_be_a_post(text)
+        return cls(text, root, article, line_starts, start, hidden, date, is_post)
 
     def skips(self, element: Element) -> bool:
         return is_unseen(element) or is_furniture(element, self.article.size)
@@ -65,7 +62,9 @@ class Page:
 
 def read(data: bytes, path: PurePath) -> Outline:
     page = Page.of(decode(data)[0], path)
-    blocks = list(_blocks(page, page.article))
+    blocks = list(blocks_of(page, page.article))
+    if page.is_post:
+        wordpress.read_shortcodes(blocks, page.text)
     # A figure must not part a hidden element from its sibling, by which a selector may know it.
     hidden = {
         n.start: n.end for n in page.hidden if isinstance(n, Element) and n.content_end < n.end
@@ -80,10 +79,20 @@ def read(data: bytes, path: PurePath) -> Outline:
         shown = (n for n in page.root.walk(is_unseen) if n.start >= start and _is_shown(n))
         start = next((node.start for node in shown), start)
     matter = front_matter.read(splicing.LINE_END.split(page.text[: page.start].lstrip("\ufeff")))
-    found = outline([Block("matter", start), *blocks], _outer_title(page))
+    blocks = with_wishes([Block("matter", start), *blocks], _wishes(page))
+    if wordpress.has_blocks(page.text):
+        wordpress.keep_blocks_whole(blocks, page.root.comments, page.text)
+    found = outline(blocks, _outer_title(page))
     stale, kept = old_cards(page.text)
     anchors = replace(found.anchors, stale_glossary=tuple(stale), kept_words=frozenset(kept))
     return replace(found, anchors=anchors, date=matter.date or page.date, tags=matter.tags)
+
+
+def _wishes(page: Page) -> Iterator[Block]:
+    hidden = ((node.start, node.end) for node in page.hidden)
+    for (start, end), phrase in wishes.in_comments(page.text, page.root.comments, hidden):
+        line = bisect_right(page.line_starts, start)
+        yield Block("wish", min(end, page.article.content_end), tidy(phrase), line, start=start)
 
 
 def _date(root: Element) -> str:
@@ -116,15 +125,21 @@ def _outer_title(page: Page) -> str:
     return text_of(title) if title else ""
 
 
-def _blocks(page: Page, parent: Element) -> Iterator[Block]:
+def blocks_of(page: Page, parent: Element) -> Iterator[Block]:
     loose: list[Element | Text] = []  # Text that stands in no paragraph ends at <br><br>.
     after_break = False
-    for child in parent.children:
-        if isinstance(child, Element) and (child.tag in BLOCKS or child.has_blocks):
+    children = parent.children
+    for child in wordpress.at_blank_lines(children, page.text) if page.is_post else children:
+        if child is None:
+            yield from _loose_block(page, loose)
+            loose = []
+        elif isinstance(child, Element) and (child.tag in BLOCKS or child.has_blocks):
             yield from _loose_block(page, loose)
             loose = []
             if not page.skips(child):
-                yield from _element_blocks(page, child)
+                for block in _element_blocks(page, child):
+                    block.start = child.start if block.start is None else block.start
+                    yield block
         elif isinstance(child, Element) and child.tag == "br":
             if after_break:
                 yield from _loose_block(page, loose)
@@ -173,7 +188,7 @@ def _element_blocks(page: Page, element: Element) -> Iterator[Block]:
     elif tag in _PROSE or (_is_caption(element) and not element.has_blocks):
         yield _paragraph(page, element, end)
     else:
-        yield from _blocks(page, element)
+        yield from blocks_of(page, element)
 
 
 def _heading(element: Element, end: int) -> Block:
@@ -191,4 +206,6 @@ def _paragraph(page: Page, element: Element, end: int) -> Block:
     if kind == "prose" and _is_caption(element):
         kind = "caption"
     line = bisect_right(page.line_starts, element.start)
-    return Block(kind, end, text, line, is_italic(element), pictures)
+    written = (element.start, end) if kind == "wish" else None
+    italic = is_italic(element)
+    return Block(kind, end, text, line, italic, pictures, start=element.start, written=written)

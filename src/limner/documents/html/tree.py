@@ -76,7 +76,12 @@ class Element:
         return (node for node in self.walk() if isinstance(node, Element) and node.tag in tags)
 
 
-def parse(source: str) -> Element:
+@dataclass(slots=True, eq=False)
+class Root(Element):
+    comments: list[tuple[int, int]] = field(default_factory=list)  # Their starts and ends.
+
+
+def parse(source: str) -> Root:
     limits.check(source.count("<"), limits.HTML_TAGS, "tags")
     limits.check_references(source)
     builder = _Builder(source)
@@ -91,8 +96,8 @@ class _Builder(HTMLParser):
         super().__init__()
         self.source = source
         self.line_starts = [0, *(found.end() for found in re.finditer("\n", source))]
-        self.root = Element("", {}, 0, 0)
-        self.open = [self.root]
+        self.root = Root("", {}, 0, 0)
+        self.open: list[Element] = [self.root]
         self.open_tags = Counter[str]()
         self.last_text: Text | None = None
 
@@ -163,7 +168,8 @@ class _Builder(HTMLParser):
         self.open[-1].size += len(data.strip())
 
     def handle_comment(self, data: str) -> None:
-        self.here()
+        at = self.here()
+        self.root.comments.append((at, self.source.find(">", at + len(data) + 2) + 1))
 
     def handle_decl(self, decl: str) -> None:
         self.here()

@@ -5,11 +5,14 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limner.documents import splicing
+from limner.documents.forms import Classes, classes_of
 from limner.documents.glossary import ALT_PREFIX, words_checksum
+from limner.documents.html import wordpress
 from limner.documents.html.article import article_of, is_aside_from_prose, is_furniture, text_of
 from limner.documents.html.tree import HEADINGS, Element, Text, parse
 from limner.documents.html.visibility import remove_hidden, style_sheets
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
     from limner.documents.prepared import LinkedText, PreparedEntry, PreparedFigure
 
 _NOT_GLOSSED = HEADINGS | {"code", "kbd", "figcaption", "header", "aside", "summary"}
+_GAP = re.compile(r"\S[ \t]*(?>\r\n|\r|\n)[ \t]*[\r\n]")
+_CAPTION_SHORTCODE = re.compile(r'\[caption\s[^\[\]]*?\balign="(\w+)"')
 
 
 def write(
@@ -29,37 +34,83 @@ def write(
     # Character references are right whatever encoding the page declares.
     is_plain = source.text.isascii() or not source.codec.startswith("utf")
     encodable = splicing.as_references if is_plain else str
-    newline = splicing.newline_of(source.text)
-    source = source.edited(
-        (places[f.place], places[f.place], newline + encodable(figure_html(f))) for f in figures
-    )
+    text, form = source.text, _form(document, source.text)
+    is_spaced = wordpress.has_blocks(text) or (wordpress.may_be_a_post(text) and _GAP.search(text))
+    replaced, newline = {stop for _, stop in document.anchors.removed}, splicing.newline_of(text)
+    edits: list[splicing.Edit] = [(start, stop, "") for start, stop in document.anchors.removed]
+    for figure in figures:
+        at, markup = places[figure.place], encodable(form(figure))
+        if at in replaced:
+            replaced.remove(at)
+        elif not is_spaced:
+            markup = f"\n{markup}"
+        elif at == splicing.text_start(text) or text[at - 1] in "\r\n":
+            markup += "\n\n"
+        else:
+            markup = f"\n\n{markup}"
+        edits.append((at, at, markup.replace("\n", newline)))
+    source = source.edited(edits)
     return (with_glossary(source, glossary, encodable, document.path) if glossary else source).data
 
 
 def escape(text: str) -> str:
-    """Braces too, since a page may pass through Liquid or Hugo."""
-    return html.escape(text).replace("{", "&#123;")
+    """Braces and brackets too, since a page may pass through Liquid, Hugo or WordPress."""
+    return html.escape(text).replace("{", "&#123;").replace("[", "&#91;").replace("]", "&#93;")
 
 
-def figure_html(figure: PreparedFigure) -> str:
+def _form(document: Document, text: str) -> Callable[[PreparedFigure], str]:
+    """A classic post never gets a block: with one, WordPress stops making its paragraphs."""
+    if wordpress.has_blocks(text):
+        return _image_block
+    if wordpress.may_be_a_post(text) and (own := _CAPTION_SHORTCODE.search(text)):
+        return partial(_caption_shortcode, align=own[1])
+    has_own = any(not picture.limner_id for picture in document.pictures)
+    return partial(figure_html, classes=classes_of(parse(text), document) if has_own else None)
+
+
+def _image_block(figure: PreparedFigure) -> str:
+    """Just as the editor saves one. With any other attribute it would call the block invalid."""
+    image = f'<img src="{html.escape(figure.source)}" alt="{escape(figure.alt)}"/>'
+    if figure.legend:
+        image += f'<figcaption class="wp-element-caption">{linked(figure.legend)}</figcaption>'
+    return f'<!-- wp:image -->\n<figure class="wp-block-image">{image}</figure>\n<!-- /wp:image -->'
+
+
+def _caption_shortcode(figure: PreparedFigure, align: str) -> str:
+    if not figure.legend:
+        return _image(figure, align)
+    opening = f'[caption align="{align}" width="{figure.image.width}"]'
+    return f"{opening}{_image(figure)} {linked(figure.legend)}[/caption]"
+
+
+def figure_html(
+    figure: PreparedFigure, classes: Classes | None = None, escape: Callable[[str], str] = escape
+) -> str:
+    classes = classes or Classes()
     parts = [escape(figure.caption)] if figure.caption else []
     if figure.credit:
-        parts.append(f'<small class="limner-credit">{_linked(figure.credit)}</small>')
-    caption = f"<figcaption>{' '.join(parts)}</figcaption>" if parts else ""
-    return f'<figure class="limner-figure">{_image(figure)}{caption}</figure>'
+        parts.append(f'<small class="limner-credit">{linked(figure.credit, escape)}</small>')
+    caption = f"<figcaption{_class(classes.caption)}>{' '.join(parts)}</figcaption>" * bool(parts)
+    image = _image(figure, classes.image, escape)
+    return f"<figure{_class(f'{classes.figure} limner-figure')}>{image}{caption}</figure>"
 
 
-def _image(figure: PreparedFigure) -> str:
+def _class(names: str) -> str:
+    return f' class="{html.escape(names.strip())}"' if names else ""
+
+
+def _image(figure: PreparedFigure, classes: str = "", escape: Callable[[str], str] = escape) -> str:
+    loading = ' loading="lazy"' if figure.lazy else ""
     return (
-        f'<img data-limner="{escape(figure.id)}" alt="{escape(figure.alt)}"'
-        f' width="{figure.image.width}" height="{figure.image.height}"'
+        f'<img data-limner="{figure.id}"{_class(classes)} alt="{escape(figure.alt)}"'
+        f' width="{figure.image.width}" height="{figure.image.height}"{loading}'
         f' style="max-width: 100%; height: auto" src="{html.escape(figure.source)}" />'
     )
 
 
-def _linked(phrases: Sequence[LinkedText]) -> str:
+def linked(phrases: Sequence[LinkedText], escape: Callable[[str], str] = escape) -> str:
     return "".join(
-        f'<a href="{escape(url)}">{escape(text)}</a>' if url else escape(text)
+        f'<a href="{html.escape(url)}">{escape(text)}</a>' if url else escape(text)
         for text, url in phrases
     )
 
@@ -68,7 +119,7 @@ def _card(entry: PreparedEntry) -> str:
     line = f"<span><b>{escape(entry.word)}</b> {escape(entry.definition)}</span>"
     opening = '<span class="limner-gloss" role="note"'
     if figure := entry.figure:
-        return f"{opening}>{_image(figure)}{line}<small>{_linked(figure.credit)}</small></span>"
+        return f"{opening}>{_image(figure)}{line}<small>{linked(figure.credit)}</small></span>"
     checksum = words_checksum(f"{entry.word}: {entry.definition}", "")
     return f'{opening} data-limner="{checksum}">{line}</span>'
 

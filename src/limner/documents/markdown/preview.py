@@ -11,10 +11,11 @@ from pathlib import PurePath
 from markdown_it.token import Token
 
 from limner.documents import front_matter, splicing
+from limner.documents.forms import FIGURE_TAG
 from limner.documents.html.visibility import without_hidden
 from limner.documents.markdown import syntax
 from limner.documents.markdown.dialects import Dialect, dialect_of
-from limner.documents.markdown.reading import CODE_TAG, FIGURE_TAG, foreign_pictures, plain_text
+from limner.documents.markdown.reading import CODE_TAG, foreign_pictures, plain_text
 from limner.documents.markdown.scanning import scan
 from limner.documents.markdown.visibility import visible
 from limner.documents.model import Document

@@ -11,21 +11,29 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from limner.documents import front_matter, splicing
-from limner.documents.markdown import syntax
+from limner.documents import forms, front_matter, splicing
+from limner.documents.markdown import decks, syntax
 from limner.documents.markdown.dialects import Dialect, dialect_of
 from limner.documents.markdown.enclosures import belong_together
 from limner.documents.markdown.visibility import visible
 from limner.documents.model import ExistingPicture
-from limner.documents.outline import Block, Outline, linked_picture, outline, prose_kind, tidy_lines
+from limner.documents.outline import (
+    Block,
+    Kind,
+    Outline,
+    linked_picture,
+    outline,
+    prose_kind,
+    tidy,
+    tidy_lines,
+    with_wishes,
+)
 from limner.text import decode
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _PROSE = {"paragraph_open", "bullet_list_open", "ordered_list_open", "blockquote_open", "dl_open"}
-FIGURE_TAG = re.compile(r"\{\{[<%]\s*(figure|img|image)\s|\{%-?\s*include\s+(figure|image)")
-_ATTRIBUTE = re.compile(r"""\b(\w{1,20})=(?:"([^"]*)"|'([^']*)'|`([^`]*)`|([^\s"'`]+))""")
 _HTML_PICTURE = re.compile(r"<(img|image|figure)\b", re.IGNORECASE)
 _RAW_HTML = re.compile(r"\s*<(!--|\?|!\[CDATA|(?:pre|script|style|textarea)\b)", re.IGNORECASE)
 _RAW_HTML_ENDS = {"!--": "-->", "?": "?>", "![cdata": "]]>"}
@@ -62,6 +70,8 @@ def read(data: bytes, path: PurePath) -> Outline:
             block = _block(group, own[-1] if len(own) > 1 else "")
         block.line = shown.origins[first][0] + 1
         block.end = None if block.end is None else end
+        block.start = ends[block.line - 1] - len(lines[block.line - 1])
+        block.written = (block.start, end) if block.kind == "wish" else None
         block.enclosed = enclosures.depths[stop - 1] > 0
         block.marked_up = not _AS_WRITTEN.fullmatch(text, done, end)
         joins = above and block.end and block.kind not in ("title", "heading")
@@ -72,7 +82,14 @@ def read(data: bytes, path: PurePath) -> Outline:
             above, above_at, above_stop = own, len(blocks), stop
         blocks.append(block)
         done = end
-    return replace(outline(blocks, matter.title), date=matter.date, tags=matter.tags)
+    wishes = (
+        Block("wish", ends[last], tidy(phrase), first + 1, start=ends[first] - len(lines[first]))
+        for (first, last), phrase in shown.wishes
+    )
+    blocks = with_wishes(blocks, wishes)
+    found = replace(outline(blocks, matter.title), date=matter.date, tags=matter.tags)
+    program = decks.program_of(text, matter, path)
+    return decks.as_deck(found, blocks, text, matter, program) if program else found
 
 
 def _top_level(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -130,15 +147,18 @@ def _foreign(source: str) -> Block:
     if title := re.match(r"<h1\b[^<>]*>([^<>]+)</h1>\s*$", source):
         return Block("title", 0, tidy_lines([html.unescape(title[1])]))
     pictures = foreign_pictures(source)
-    return Block("picture" if pictures else "other", 0, pictures=pictures)
+    is_own = any(each.limner_id for each in pictures) and not source.lstrip().startswith("<")
+    credit_follows = is_own and not re.match(r"\s*\{\{[<%]\s*figure", source)
+    kind: Kind = "picture" if pictures else "other"
+    return Block(kind, 0, pictures=pictures, credit_follows=credit_follows)
 
 
 def foreign_pictures(source: str) -> list[ExistingPicture]:
-    if FIGURE_TAG.match(source.lstrip()):
-        named = {key: "".join(value) for key, *value in _ATTRIBUTE.findall(source)}
-        link = named.get("src") or named.get("image_path") or named.get("url", "")
-        caption = named.get("caption") or named.get("title") or named.get("description", "")
-        return linked_picture(link, named.get("alt", ""), caption)
+    if forms.FIGURE_TAG.match(source.lstrip()):
+        named = forms.attributes_of(source)
+        caption = next(filter(None, map(named.get, forms.CAPTION_KEYS)), "")
+        caption = html.unescape(re.sub(r"\[([^\[\]]*)\]\([^()\s]*\)", r"\1", caption))
+        return linked_picture(forms.source_in(named), named.get("alt", ""), caption)
     if _HTML_PICTURE.search(source):
         from limner.documents.html.article import pictures_in
         from limner.documents.html.tree import parse

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import PurePath
 
-from limner.documents import splicing
+from limner.documents import splicing, wishes
 from limner.documents.front_matter import FrontMatter
 from limner.documents.markdown.dialects import PANDOC, Dialect
 from limner.documents.markdown.scanning import Scan, scan
@@ -40,6 +40,7 @@ class Visible:
     lines: list[str]
     origins: list[Span]  # For each line, the first and last lines of the source that it stands for.
     sheets: list[str]  # Its style sheets.
+    wishes: list[tuple[Span, str]]  # Those in comments: their first and last lines, and phrases.
 
 
 def visible(lines: list[str], matter: FrontMatter, dialect: Dialect, path: PurePath) -> Visible:
@@ -47,14 +48,21 @@ def visible(lines: list[str], matter: FrontMatter, dialect: Dialect, path: PureP
     text = "\n".join([""] * matter.lines + lines[matter.lines :]).replace("\0", "") + "\n"
     found = scan(text, dialect)
     spans, sheets = _hidden_html(found, path)
-    spans += [*found.comments, *_hidden_by_syntax(found, text, dialect)]
+    spans += _hidden_by_syntax(found, text, dialect)
     spans += _hidden_by_attributes(found, text, dialect, sheets)
     if dialect in PANDOC:
         spans += _hidden_code(found, text, matter)
-    return Visible(*_without(spans, text), sheets)
+    asked, partings, line, done = [], set(), 0, 0
+    for (start, end), phrase in wishes.in_comments(text, found.comments, spans):
+        line, done = line + text.count("\n", done, start), start
+        asked.append(((line, line + text.count("\n", start, end)), phrase))
+        if text[start - 1] == "\n":
+            partings.add(line)
+    return Visible(*_without(spans + found.comments, text, partings), sheets, asked)
 
 
-def _without(spans: list[Span], text: str) -> tuple[list[str], list[Span]]:
+def _without(spans: list[Span], text: str, partings: set[int]) -> tuple[list[str], list[Span]]:
+    """The `partings` are lines that stay, though empty, to end the paragraph above."""
     lines, origins = [""], [(0, 0)]
     cut: set[int] = set()
     done = number = 0
@@ -71,7 +79,7 @@ def _without(spans: list[Span], text: str) -> tuple[list[str], list[Span]]:
     source, kept, filled = text.split("\n"), [], None
     for at, line in enumerate(lines):
         first, last = origins[at]
-        if line.strip() or at not in cut:
+        if line.strip() or at not in cut or first in partings:
             kept.append(at)
             filled = at if line.strip() else filled
         elif filled is not None and at < len(lines) - 1:

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from limner.documents import splicing
+from limner.documents import forms, front_matter, splicing
+from limner.documents.forms import Template
 from limner.documents.glossary import HEADING
+from limner.documents.html import writing as html
+from limner.documents.html.tree import parse
+from limner.documents.markdown.decks import Program, program_of
 from limner.documents.markdown.dialects import PANDOC, Dialect, dialect_of
+from limner.documents.markdown.scanning import scan
 from limner.documents.model import Document
+from limner.documents.reading import local_picture
 
 if TYPE_CHECKING:
     from limner.documents.prepared import PreparedEntry, PreparedFigure
@@ -21,7 +30,16 @@ _ESCAPES = str.maketrans(
     | {mark: f"&#{ord(mark)};" for mark in "{}|~$^@`"}
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 )
-_LOOK_ALIKES = str.maketrans('"<>{}`\\', "”‹›()’/")
+_ANY_MARKUP = re.compile(r"[<>{}\[\]*`\\|~]|\b_|_\b|&#?\w+;")
+# Marp takes these words of a picture's label for commands.
+_MARP_COMMAND = re.compile(
+    r"(?i)(?<!\S)(?=(bg|auto|contain|cover|fit|left|right|vertical|horizontal|blur|brightness"
+    r"|contrast|drop-shadow|grayscale|hue-rotate|invert|opacity|saturate|sepia|w|h|width|height"
+    r"|[\d.]+%)(:|\s|$))"
+)
+_NO_BRACKETS = str.maketrans("[]", "()")
+_LONGEST_SLIDE_LEGEND = 120
+_SLIDE_SIZES = {"quarto": ".r-stretch", "beamer": "height=35%", "pandoc": "height=200px"}
 
 
 def write(
@@ -29,7 +47,8 @@ def write(
 ) -> bytes:
     source = splicing.Source.of(document.data)
     dialect = dialect_of(document.path or PurePath(document.name))
-    blocks = [(figure.place, _figure(figure, dialect)) for figure in figures]
+    form = _form(document, source.text, dialect)
+    blocks = [(figure.place, form(figure)) for figure in figures]
     entries = [_entry(entry, dialect) for entry in glossary]
     edits = splicing.block_edits(source.text, document, blocks, f"## {HEADING}", entries)
     if not source.codec.startswith("utf"):
@@ -46,31 +65,102 @@ def inert(text: str) -> str:
     return re.sub(r"""["&<>{}*_`\[\]\\|~$^@%]""", lambda mark: f"&#{ord(mark[0])};", text)
 
 
-def for_any_template(text: str) -> str:
-    """A site's own template may or may not escape it, so look-alikes stand in for markup."""
-    return re.sub(r'(?<!\S)"', "“", text).translate(_LOOK_ALIKES)
-
-
 def pandoc_alt(alt: str, dialect: Dialect) -> str:
     alt = re.sub(r"""["\\&<>{}`%]""", lambda mark: f"&#{ord(mark[0])};", alt)
     return f'{"fig-alt" if dialect == "quarto" else "alt"}="{alt}"'
+
+
+def _form(document: Document, text: str, dialect: Dialect) -> Callable[[PreparedFigure], str]:
+    """A slide's, or else that of most of the document's own pictures."""
+    if document.free_slides is not None:
+        matter = front_matter.read(splicing.split_lines(text)[0])
+        if program := program_of(text, matter, PurePath(document.name)):
+            has_footer = bool(re.search(r"(?m)^(<!-- *)?_?footer:", text))
+            return partial(_on_slide, program=program, dialect=dialect, has_footer=has_footer)
+    if document.pictures and dialect != "mdx":
+        found = scan(splicing.LINE_END.sub("\n", text) + "\n", dialect)
+        sources = {picture.source for picture in document.pictures}
+        tags = [found.markup[tag.start : tag.end] for tag in found.tags]
+        templated = {
+            tag: link
+            for tag in tags
+            if forms.FIGURE_TAG.match(tag)
+            and (link := forms.source_in(forms.attributes_of(tag))) in sources
+        }
+        if 2 * len(templated) >= len(sources) and (template := forms.template_of([*templated])):
+            example = next(iter(templated.values()))
+            example = "./" if local_picture(document, example) and example[0] != "/" else example
+            return partial(_in_template, template=template, example=example, dialect=dialect)
+        if 2 * sum(tag.startswith("<figure") for tag in tags) >= len(sources):
+            classes = forms.classes_of(parse(found.markup), document)
+            return partial(html.figure_html, classes=classes, escape=inert)
+    return partial(_figure, dialect=dialect)
 
 
 def _link(label: str, url: str) -> str:
     return f"[{label}]({url.replace('&', '&amp;')})"
 
 
-def _figure(figure: PreparedFigure, dialect: Dialect) -> str:
+def _legend(figure: PreparedFigure, escape: Callable[[str], str] = escape) -> str:
     legend = ""
     for text, url in figure.legend:
         if url:  # After an exclamation mark, a link would be a picture.
             legend = re.sub("!$", "&#33;", legend) + _link(escape(text), url)
         else:
             legend += escape(text)
-    if dialect in PANDOC:  # There a picture's label is its caption.
-        return f"!{_link(legend, figure.source)}{{{pandoc_alt(figure.alt, dialect)}}}"
-    picture = f"!{_link(escape(figure.alt), figure.source)}"
-    return f"{picture}\n\n*{legend}*" if legend else picture
+    return legend
+
+
+def _over_legend(picture: str, figure: PreparedFigure) -> str:
+    return f"{picture}\n\n*{_legend(figure)}*" if figure.legend else picture
+
+
+def _figure(figure: PreparedFigure, dialect: Dialect, size: str = "") -> str:
+    if dialect in PANDOC or size:  # There a picture's label is its caption.
+        attributes = f"{size} {pandoc_alt(figure.alt, dialect)}".lstrip()
+        return f"!{_link(_legend(figure), figure.source)}{{{attributes}}}"
+    return _over_legend(f"!{_link(escape(figure.alt), figure.source)}", figure)
+
+
+def _in_template(figure: PreparedFigure, template: Template, example: str, dialect: Dialect) -> str:
+    """Only Hugo's own figure is known to escape its alt text, and to read Markdown in a caption.
+
+    Words that another template might take for markup are written in plain Markdown.
+    """
+    link, key = forms.link_like(figure.source, example), template.caption_key
+    below = replace(figure, caption="" if key else figure.caption)
+    if template.is_hugos_own:
+        alt, below = figure.alt.replace('"', '\\"'), replace(below, credit=())
+        caption = _legend(figure, lambda text: inert(text).replace("&#34;", "&quot;"))
+        is_safe = not re.search(r"[\\{}]", figure.alt)
+    else:
+        alt, caption = map(forms.for_any_template, (figure.alt, figure.caption))
+        is_safe = not _ANY_MARKUP.search(f"{figure.alt} {figure.caption}")
+    if link is None or not is_safe:
+        return _figure(figure, dialect)
+    named = {template.source_key: link, "alt": alt, key: caption, **dict(template.layout)}
+    attributes = (f'{name}="{value}"' for name, value in named.items() if name and value)
+    return _over_legend(" ".join([template.opening, *attributes, template.closing]), below)
+
+
+def _on_slide(figure: PreparedFigure, program: Program, dialect: Dialect, has_footer: bool) -> str:
+    """In each program's own way of fitting a picture to the room that is left."""
+    if sum(len(text) for text, _ in figure.legend) > _LONGEST_SLIDE_LEGEND:
+        figure = replace(figure, caption="")
+    if program == "reveal":
+        image = f'<img class="r-stretch" alt="{inert(figure.alt)}" src="{figure.source}">'
+        legend = f'<p style="font-size: 40%">{html.linked(figure.legend, inert)}</p>'
+        return f"{image}\n{legend}" if figure.legend else image
+    if program != "marp":
+        return _figure(figure, dialect, _SLIDE_SIZES[program])
+    # Marp shows a background's label as it is written, entities and all.
+    alt = _MARP_COMMAND.sub("\u2060", forms.for_any_template(figure.alt).translate(_NO_BRACKETS))
+    picture = f"!{_link(f'bg right:40% contain {alt}'.strip(), figure.source)}"
+    if has_footer or not figure.legend:
+        return _over_legend(picture, figure)
+    return (
+        f"{picture}\n\n<!-- _footer: {json.dumps(_legend(figure, inert), ensure_ascii=False)} -->"
+    )
 
 
 def _entry(entry: PreparedEntry, dialect: Dialect) -> str:
