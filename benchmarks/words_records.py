@@ -18,11 +18,12 @@ from pathlib import Path
 import numpy as np
 
 from limner import Filters, Picture, settings
+from limner.encoders.shipped import shipped_encoders
 from limner.library import segments
-from limner.library.catalog import Catalog, Row, picture_id
+from limner.library.catalog import Catalog
 from limner.library.indexing import Indexer
+from limner.library.rows import Row, picture_id
 from limner.library.snapshots import Snapshots
-from limner.parallel import in_threads
 from limner.words.explaining import explain_in
 from limner.words.keywords import opening
 from limner.words.paper import method as paper
@@ -48,15 +49,15 @@ def collection_of(name, items, *, meanings):
     folder.mkdir(parents=True, exist_ok=True)
     catalog = Catalog(folder / "catalog.sqlite")
     source = catalog.source(name, "")
-    known = catalog.stamps(source)
+    known, encoders = catalog.stamps(source), shipped_encoders()
     rows = [Row(source.id, key, "", *rest) for key, *rest in items if key not in known]
     if meanings:
-        Indexer(catalog, in_threads).add_rows(rows)
+        Indexer(catalog, encoders).add_rows(rows)
     else:
         catalog.put(rows, {})
     segments.seal(catalog, tidy=True)
     ids = [picture_id(source.id, key) for key, *_ in items]
-    return Snapshots(catalog).current(Filters()), ids
+    return Snapshots(catalog, lambda: encoders).current(Filters()), ids
 
 
 def mirflickr(dev):

@@ -49,3 +49,26 @@ def test_a_deck_leaves_nothing_in_the_temporary_folder(example_library, tmp_path
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     assert limner.explain("owl", example_library).to_bytes(".apkg")
     assert not list(tmp_path.iterdir())
+
+
+def test_reverse_cards_and_words_without_pictures_reach_anki(command, tmp_path):
+    from anki.collection import Collection, ImportAnkiPackageRequest
+
+    (tmp_path / "words.txt").write_text("owl - Eule\nzorkle - Sorkel\nqwzx")
+    anki, deck = Collection(str(tmp_path / "anki.anki2")), tmp_path / "words.apkg"
+    for options, cards in ([], 2), (["--reverse", "--overwrite"], 4):
+        assert "qwzx" in command("explain", tmp_path / "words.txt", "-o", deck, *options).err
+        anki.import_anki_package(ImportAnkiPackageRequest(package_path=str(deck)))
+        assert anki.card_count() == cards
+    fronts = [anki.get_card(id).question().partition("</style>")[2] for id in anki.find_cards("")]
+    assert sorted(front[:12] for front in fronts) == [
+        "<h1>owl</h1>",
+        "<h1>zorkle</",
+        '<img src="ca',
+        "Sorkel",
+    ]
+    assert (
+        "creativecommons.org/licenses/by-sa/4.0"
+        in anki.get_note(anki.find_notes("owl")[0])["Credits"]
+    )
+    anki.close()

@@ -65,7 +65,7 @@ def test_camera_tags_and_copies_are_not_shown(library_of, tmp_path):
         save_picture(tmp_path / f"photos/{name}.jpg", seed=1, size=size)
     row = {"tags": "zebra, nikon, d80, abigfave, savanna"}
     collage = limner.explain("zebra", library_of({f"{name}.jpg": row for name in "abc"}))
-    assert [tile.keywords for tile in collage.tiles] == [("savanna",), ("savanna",)]
+    assert [tile.keywords for tile in collage.tiles] == [("zebra", "savanna")] * 2
 
 
 def test_an_unknown_word_gets_suggestions_and_no_file(example_library, tmp_path):
@@ -79,8 +79,11 @@ def test_an_unknown_word_gets_suggestions_and_no_file(example_library, tmp_path)
 
 @pytest.mark.parametrize("method", ["auto", "paper", "tags"])
 def test_an_empty_library_and_a_stop_word(tmp_path, example_library, method):
-    with pytest.raises(limner.LimnerError, match="--online"):
-        limner.explain("bird", limner.Library(tmp_path), method=method)
+    if method == "auto":
+        assert limner.explain("bird", limner.Library(tmp_path)).tiles[0].picture.title == "Bird"
+    else:
+        with pytest.raises(limner.LimnerError, match="no pictures"):
+            limner.explain("bird", limner.Library(tmp_path), method=method)
     assert limner.explain("the", example_library, method=method).tiles == []
 
 
@@ -100,9 +103,9 @@ def test_the_command_writes_once_and_reports_missing_words(
     library = "--library", example_library.directory
     assert command("explain", "owl", *library).status == 0
     assert "--overwrite" in command("explain", "owl", *library).err
-    (tmp_path / "list.txt").write_text("owl\ngiraffe\n")
-    assert "giraffe" in command("explain", "list.txt", *library).err
-    assert "nocturnal" in (tmp_path / "dictionary.html").read_text("utf-8")
+    (tmp_path / "list.txt").write_text("owl\nokapi\n")
+    assert "okapi" in command("explain", "list.txt", *library).err
+    assert "hunts at night" in (tmp_path / "dictionary.html").read_text("utf-8")
     assert command("explain", "giraffe", *library).status == 1
     assert command("explain", "owl", "cat", "-o", "two.png", *library).status == 1
 
@@ -110,8 +113,12 @@ def test_the_command_writes_once_and_reports_missing_words(
 @pytest.mark.parametrize(
     ("word", "captions", "defined"),
     [
-        ("cell", ["An animal cell with its nucleus", "A yeast cell divides"], "biology"),
-        ("plant", ["A flowering plant with green leaves", "The roots of a bean plant"], "botany"),
+        ("cell", ["An animal cell with its nucleus", "A yeast cell divides"], "organisms"),
+        (
+            "plant",
+            ["A flowering plant with green leaves", "The roots of a bean plant"],
+            "roots and leaves",
+        ),
     ],
 )
 def test_the_definition_is_that_of_the_pictures(captioned, word, captions, defined):
@@ -138,8 +145,22 @@ def test_a_colour_is_not_the_thing_of_that_name(library_of):
 
 
 def test_tagged_kinds_settle_the_sense(example_library):
-    assert "seed plant" in limner.explain("fruit", example_library).definition
+    assert "seeds" in limner.explain("fruit", example_library).definition
 
 
 def test_the_picture_titled_with_the_word_comes_first(example_library):
     assert names(limner.explain("ship", example_library, 1)) == ["ship"]
+
+
+@pytest.mark.parametrize(
+    ("word", "right", "wrong"),
+    [
+        ("apple", "apple, orchard, harvest", "apple, imac, computer, desk"),
+        ("turkey", "turkey, farm, feathers", "turkey, flag, istanbul"),
+        ("bank (river)", "bank, river, reeds", "bank, skyscraper, finance, city"),
+        ("cell (battery)", "cell, battery, voltage", "cell, nucleus, membrane, biology"),
+    ],
+)
+def test_every_tile_has_the_stated_sense(library_of, word, right, wrong):
+    rows = {"right.jpg": {"tags": right}} | {f"{n}.jpg": {"tags": wrong} for n in range(3)}
+    assert names(limner.explain(word, library_of(rows))) == ["right"]

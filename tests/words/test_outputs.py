@@ -83,7 +83,7 @@ def test_anki_imports_a_deck_and_updates_it(example_library, tmp_path, monkeypat
     from anki.collection import Collection, ImportAnkiPackageRequest
 
     anki = Collection(str(tmp_path / "anki.anki2"))
-    book = limner.explain_all(["owl", "lemon", "giraffe"], example_library)
+    book = limner.explain_all(["owl", "lemon", "qwzx"], example_library)
     for moment, definition in (1.7e9, "first"), (1.7e9 + 60, "second"):
         book.collages[0].definition = book.collages[0].hint = definition
         with monkeypatch.context() as patch:
@@ -93,7 +93,7 @@ def test_anki_imports_a_deck_and_updates_it(example_library, tmp_path, monkeypat
     notes = {note["Word"]: note for note in map(anki.get_note, anki.find_notes(""))}
     assert (anki.note_count(), notes["owl"]["Definition"]) == (2, "second")
     assert not anki.media.check().missing
-    assert book.missing == ["giraffe"]
+    assert book.missing == ["qwzx"]
     anki.close()
 
 
@@ -115,7 +115,7 @@ def test_a_name_among_the_tags_is_never_a_label(captioned, method):
 
 
 def test_a_collage_of_format_1_loads():
-    stored = json.loads((Path(__file__).parent / "stored/collage-1.json").read_text("utf-8"))
+    stored = json.loads((Path(__file__).parents[1] / "stored/collage-1.json").read_text("utf-8"))
     collage = Collage.from_dict(stored)
     assert [tile.keywords[0] for tile in collage.tiles] == ["songbird", "swan"]
     assert collage.sense.number == 1

@@ -41,3 +41,45 @@ def test_a_list_may_bring_its_own_definitions():
 def test_unusable_lists_are_refused(text, message):
     with pytest.raises(LimnerError, match=message):
         parse_words(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "owl:Eule\nduck:Ente",
+        "owl=Eule\nduck = Ente",
+        "owl (Eule)\nduck (Ente)",
+        "owl, Eule\nduck, Ente",
+        "owl\tEule\nduck → Ente",
+        "1 owl - Eule\n2 duck: Ente",
+        "1 - owl – Eule\n2 - duck — Ente",
+        "1\towl\tEule\n2\tduck\tEnte",
+        "1. owl\n2. duck:\nowl - Eule\nduck=Ente",
+        "- **owl**: Eule\n- **duck**: Ente",
+        "English,Deutsch\nowl,Eule\nduck,Ente",
+        "Deutsch;Englisch\nEule;owl\nEnte;duck",
+        "English - German\nowl - Eule\nduck - Ente",
+        "| Word | Swahili |\n|---|---|\n| owl | Eule |\n| duck | Ente |",
+        "word,Tigrinya\nowl,Eule\nduck,Ente",
+    ],
+)
+def test_translations_are_read_however_they_are_written(text):
+    assert parse_words(text) == [ListedWord("owl", "", "Eule"), ListedWord("duck", "", "Ente")]
+
+
+def test_every_line_is_an_entry_or_is_reported():
+    listed = parse_words("Week 3 words\n1 owl\n2. duck:\n3 - cat\n4) dog\nExtra:\nfox\nowl\n42")
+    assert [each.word for each in listed] == ["owl", "duck", "cat", "dog", "fox"]
+    assert [note.split(",")[0] for note in listed.notes] == ["Line 1", "Line 6", "Line 8", "Line 9"]
+
+
+def test_what_could_be_read_in_two_ways_is_said():
+    assert parse_words("crane (bird)\n3 bears") == [
+        ListedWord("crane", "bird"),
+        ListedWord("3 bears"),
+    ]
+    listed = parse_words("cat (chat)\ndog (chien)\nbird (oiseau)\nwatch (v)")
+    assert [each.definition or each.hint for each in listed] == ["chat", "chien", "oiseau", "verb"]
+    assert "translation" in listed.notes[0]
+    assert parse_words("bank - Bank\nbank - Ufer") == [ListedWord("bank", "", "Bank; Ufer")]
+    assert "Example" in parse_words("Word,Example\nowl,I saw an owl").notes[0]

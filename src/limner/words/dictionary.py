@@ -5,21 +5,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from limner.errors import LimnerError, SourceError
+from limner.errors import LibraryError, LimnerError, SourceError
 from limner.files import PathLike, refuse_existing, write_bytes
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import Library
+from limner.notices import Remedy
 from limner.parallel import in_threads
 from limner.progress import progress
 from limner.sources.online.options import Online
 from limner.storage import to_json
 from limner.words.collage import Collage, checked_suffix
 from limner.words.drawing.deck import TITLE, deck
-from limner.words.explaining import check_options, explain
+from limner.words.explaining import check_options, explain, from_pictograms, has_no_pictures
+from limner.words.pictograms.translating import language_of
+from limner.words.query import Query
+from limner.words.senses import sense_defined_as
+from limner.words.sharing import share_out
 from limner.words.wordlist import ListedWord, distinct
 
-SUFFIXES = (".html", ".htm", ".apkg", ".json")
+SUFFIXES = (".html", ".htm", ".apkg", ".pdf", ".json")
 TILES = 5
+NOT_FOUND = ("no-picture", "other-sense", "picture-taken")  # Notes that a pictogram makes untrue.
 
 
 @dataclass
@@ -33,31 +39,64 @@ class Dictionary:
 
     @property
     def missing(self) -> list[str]:
+        """The words without a picture."""
         return [collage.word for collage in self.collages if not collage.tiles]
+
+    @property
+    def entries(self) -> list[Collage]:
+        """Those that get a card: with a picture, a definition or a translation."""
+        return [collage for collage in self.collages if collage.tiles or collage.definition]
 
     def to_dict(self) -> dict[str, Any]:
         collages = [collage.to_dict() for collage in self.collages]
         return {"title": self.title, "collages": collages, "missing": self.missing}
 
-    def to_bytes(self, suffix: str = ".html") -> bytes:
-        """As a file of that kind: .html, .apkg or .json."""
-        suffix = checked_suffix(suffix, SUFFIXES, "several words")
+    def to_bytes(
+        self, suffix: str = ".html", *, reverse: bool = False, worksheet: bool = False
+    ) -> bytes:
+        """As a file of that kind: .html, .apkg, .pdf or .json.
+
+        With `reverse`, a deck also has cards from each word to its pictures. With `worksheet`, the
+        PDF is a matching exercise and its key, in place of cards to cut out.
+        """
+        suffix = checked_kind(suffix, reverse=reverse, worksheet=worksheet)
         if suffix == ".json":
             return f"{to_json(self.to_dict())}\n".encode()
-        if not self.found:
+        if not self.entries:
             raise LimnerError("No picture was found for any of the words.")
         if suffix == ".apkg":
-            return deck(self.found, self.title)
+            return deck(self.entries, self.title, reverse=reverse)
+        if suffix == ".pdf":
+            from limner.words.drawing import sheets
+
+            return (sheets.worksheet if worksheet else sheets.cards)(self.entries, self.title)
         from limner.words.drawing.pages import dictionary_page
 
-        return dictionary_page(self.title, self.found, self.missing).encode(errors="replace")
+        bare = [each.word for each in self.collages if not (each.tiles or each.definition)]
+        return dictionary_page(self.title, self.entries, bare).encode(errors="replace")
 
-    def write(self, out: PathLike, *, overwrite: bool = False) -> Path:
+    def write(
+        self,
+        out: PathLike,
+        *,
+        overwrite: bool = False,
+        reverse: bool = False,
+        worksheet: bool = False,
+    ) -> Path:
         """In the format that the name's ending asks for."""
         path = Path(out)
         refuse_existing(path, overwrite)
-        write_bytes(path, self.to_bytes(path.suffix), overwrite=overwrite)
+        data = self.to_bytes(path.suffix, reverse=reverse, worksheet=worksheet)
+        write_bytes(path, data, overwrite=overwrite)
         return path
+
+
+def checked_kind(suffix: str, *, reverse: bool, worksheet: bool) -> str:
+    if reverse:
+        checked_suffix(suffix, (".apkg",), "reverse cards")
+    if worksheet:
+        checked_suffix(suffix, (".pdf",), "a worksheet")
+    return checked_suffix(suffix, SUFFIXES, "several words")
 
 
 def explain_all(
@@ -69,15 +108,33 @@ def explain_all(
     title: str = TITLE,
     filters: Filters = NO_FILTERS,
     online: Online | Sequence[str] = (),
+    look: bool = True,
+    pictograms: bool = True,
 ) -> Dictionary:
-    """A collage of up to `n` pictures for each word. A word may bring a hint: "crane (bird)"."""
+    """A collage of up to `n` pictures for each word. A word may bring a hint: "crane (bird)".
+
+    No picture serves two words. The built-in pictograms fill in for those that have none, unless
+    `pictograms` is false.
+    """
     listed = distinct([words] if isinstance(words, str) else words)
     check_options(n, method)
+    pictograms = pictograms and method == "auto"
+    if (is_bare := has_no_pictures(library, online)) and not pictograms:
+        raise LibraryError("There are no pictures to choose from.", Remedy.ADD_PICTURES)
 
     def explained(each: ListedWord) -> Collage | SourceError:
+        if is_bare:
+            return Collage(each.word)
         try:
             return explain(
-                each.word, library, n, method, sense=each.hint, filters=filters, online=online
+                each.word,
+                library,
+                n,
+                method,
+                sense=_sense(each, method),
+                filters=filters,
+                online=online,
+                look=look,
             )
         except SourceError as problem:
             return problem
@@ -89,8 +146,32 @@ def explain_all(
             if isinstance(collage, SourceError):  # A spent quota must not lose the words before it.
                 if not collages:
                     raise collage
-                collage = Collage(each.word, notes=[str(collage)])
-            collage.definition = each.definition or collage.definition
+                collage = Collage(each.word, notes=[collage.notice])
             collages.append(collage)
             advance(1)
+    share_out(collages)
+    if pictograms:
+        _fill_in(collages, listed, n, filters)
+    for each, collage in zip(listed, collages, strict=True):
+        collage.hint, collage.definition = each.hint, each.definition or collage.definition
     return Dictionary(collages, title)
+
+
+def _sense(listed: ListedWord, method: str = "auto") -> str | int | None:
+    """Its hint, or else the sense that its own definition describes."""
+    if listed.hint or method != "auto":
+        return listed.hint
+    return sense_defined_as(Query(listed.word), listed.definition)
+
+
+def _fill_in(collages: list[Collage], listed: list[ListedWord], n: int, filters: Filters) -> None:
+    rows = [row for row, collage in enumerate(collages) if not collage.tiles]
+    language = language_of(each.word for each in listed) if rows else ""
+    for row in rows:
+        query = Query.parse(listed[row].word, _sense(listed[row]))
+        drawn, notes = from_pictograms(query, n, filters, language), collages[row].notes
+        if drawn.tiles or not notes:
+            drawn.notes += [note for note in notes if getattr(note, "code", "") not in NOT_FOUND]
+            drawn.phrases, drawn.notices = collages[row].phrases, collages[row].notices
+            collages[row] = drawn
+    share_out([collages[row] for row in rows])

@@ -7,11 +7,17 @@ from functools import cached_property
 from limner.errors import LimnerError
 from limner.language import wordnet
 from limner.language.terms import Analyser, analyser, fold, words
+from limner.pictures.wording import tidy
 
 LONGEST = 200  # Characters, of a word or of a hint.
 
-_NOUN = re.compile(r"(n|noun|pl|plural)\.?", re.IGNORECASE)
-_NOT_A_NOUN = re.compile(r"(vb?|verb|adj|adjective|adv|adverb)\.?", re.IGNORECASE)
+_PARTS = {
+    wordnet.NOUN: r"n|noun|pl|plural",
+    wordnet.VERB: r"v|vb|verb",
+    wordnet.ADJECTIVE: r"adj|adjective",
+    wordnet.ADVERB: r"adv|adverb",
+}
+_MARKERS = {"a": wordnet.NOUN, "an": wordnet.NOUN, "the": wordnet.NOUN, "to": wordnet.VERB}
 _HINTED = re.compile(r"(.+?)\s*\(([^()]+)\)")
 
 
@@ -20,7 +26,7 @@ class Query:
     word: str
     hint: str = ""
     language: str = "en"
-    part_of_speech: str = ""  # As it was typed in place of a hint, unless it means "noun".
+    part_of_speech: str = ""  # If one was given in place of a hint.
 
     @classmethod
     def parse(cls, word: str, hint: str | int | None = None, language: str = "en") -> "Query":
@@ -32,11 +38,8 @@ class Query:
             word, hint = hinted[1], hint or hinted[2]
         if not words(word):
             raise LimnerError(f"Give a word to explain, not {word!r}.")
-        if _NOUN.fullmatch(hint):
-            return cls(word, "", language)
-        if _NOT_A_NOUN.fullmatch(hint):
-            return cls(word, "", language, hint)
-        return cls(word, hint, language)
+        part = part_of_speech(hint)
+        return cls(word, "" if part else hint, language, part)
 
     @property
     def label(self) -> str:
@@ -48,25 +51,32 @@ class Query:
         return analyser(self.language)
 
     @cached_property
-    def noun(self) -> str:
+    def headword(self) -> str:
         """Its spelling in WordNet, which has "t-shirt", "ice cream" and "seahorse"."""
         parts = words(fold(self.word))
-        if len(parts) > 1 and parts[0] in ("a", "an", "the"):
+        spellings = [fold(self.word.lower()).replace("’", "'")]
+        if len(parts) > 1 and parts[0] in _MARKERS:
             parts = parts[1:]
-        spellings = [fold(self.word.lower()).replace("’", "'"), *(gap.join(parts) for gap in " -")]
-        spellings += ["".join(parts), " ".join(map(wordnet.lemma, parts))]  # "Birds of prey".
-        return next(filter(wordnet.lemmas, spellings), " ".join(parts))
+        spellings += [*(gap.join(parts) for gap in (" ", "-", ""))]
+        spellings += [" ".join(map(wordnet.lemma, parts))]  # "Birds of prey".
+        return next(filter(wordnet.is_known, spellings), " ".join(parts))
+
+    @cached_property
+    def all_senses(self) -> list[wordnet.Synset]:
+        """Nouns, verbs, adjectives and adverbs. A sense's number is its place here, from 1."""
+        parts = wordnet.PARTS_OF_SPEECH if self.language == "en" else ()
+        return [sense for part in parts for sense in wordnet.senses(self.headword, part)]
 
     @cached_property
     def senses(self) -> list[wordnet.Synset]:
-        is_noun = self.language == "en" and not self.part_of_speech
-        return wordnet.senses(self.noun) if is_noun else []
+        """As a noun."""
+        return [sense for sense in self.all_senses if sense.part_of_speech == wordnet.NOUN]
 
     @property
-    def is_seldom_a_noun(self) -> bool:
-        """As "swim" and "cold" are, whose nouns' definitions would mislead."""
-        entry = wordnet.look_up(wordnet.lemma(self.noun))
-        return entry.other_uses > 3 * (sum(entry.uses) + 1)
+    def wanted_part(self) -> str:
+        """The part of speech that a hint asks for, or an opening "to" or "a"."""
+        first, *rest = words(self.word)
+        return self.part_of_speech or (_MARKERS.get(first, "") if rest else "")
 
     @property
     def hint_words(self) -> str:
@@ -76,7 +86,7 @@ class Query:
     @property
     def is_known(self) -> bool:
         """False only in English, for what WordNet has as no part of speech."""
-        return self.language != "en" or all(map(wordnet.is_known, self.noun.split()))
+        return self.language != "en" or all(map(wordnet.is_known, words(self.headword)))
 
     @cached_property
     def stems(self) -> list[str]:
@@ -85,11 +95,15 @@ class Query:
     @cached_property
     def spellings(self) -> list[str]:
         """As typed, in the singular, and run together as in Flickr's tags."""
-        forms = [self.word.lower(), *(wordnet.lemmas(self.noun) if self.senses else ())]
+        forms = [self.word.lower(), *(wordnet.lemmas(self.headword) if self.senses else ())]
         return list(dict.fromkeys([*forms, *("".join(words(form)) for form in forms)]))
 
 
+def part_of_speech(hint: str) -> str:
+    """The one that a hint such as "v." names, if any."""
+    said = hint.lower().removesuffix(".")
+    return next((part for part, names in _PARTS.items() if re.fullmatch(names, said)), "")
+
+
 def one_line(text: str) -> str:
-    """Without control codes. Joiners stay, since Persian and Indic spelling needs them."""
-    kept = (c for c in text if c.isprintable() or c.isspace() or c in "\u200c\u200d")
-    return " ".join("".join(kept).split())
+    return tidy(text, None)

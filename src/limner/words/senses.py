@@ -1,9 +1,9 @@
-"""Telling a word's senses apart, by comparing pictures with WordNet's definitions."""
+"""What a word may mean, how usual each sense is, and which one a hint asks for."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,144 +11,195 @@ from limner.arrays import Flags, Floats, softmax, unit
 from limner.errors import LimnerError
 from limner.language import wordnet
 from limner.library.collection import Collection
-from limner.words.collage import Sense
+from limner.words.collage import Collage, Sense
+from limner.words.definitions import plain_definition
+from limner.words.everyday import everyday_senses
+from limner.words.meanings import meanings_of
+from limner.words.model import log_odds
 from limner.words.query import Query
 
 MOST_SENSES = 12
-MOST_LOOKED_FOR = 3  # Each costs a run of the picture model's text tower.
-# What each kind of evidence adds to the log-odds of a sense.
-MEANING, SIGNATURE, LABEL, PIXELS, HINT_SIGNATURE = 14.0, 1.2, 3.0, 70.0, 0.25
-WORD_SHARE = 0.6  # The cosine with the bare word that every sense is given.
-HINT_SHARE = 0.5
+EVERYDAY = 0.8  # The share of the prior that goes to the senses in the learners' dictionary.
+RARE = 0.05
+SURE = 0.6  # A sense less likely than this gets no definition.
+SAME_SENSE = 0.5  # Definitions of one category that are this alike are shades of one sense.
 OWN_SENSE = 0.22  # A hint less like every definition than this is a sense of its own.
-UNLISTED = -1.0  # The log-odds of a sense that WordNet lacks, against the likeliest that it has.
-UNLISTED_COSINE = 0.2, 0.5  # Its cosine is the bare word's, within these bounds.
-SAME_SENSE = 0.5  # Definitions this alike are shades of one sense.
 _NOT_FOR_CLASS = re.compile(
-    r"street names?|ethnic slur|(offensive|obscene|vulgar) (term|name|word)"
+    r"street names?|ethnic slur|(offensive|obscene|vulgar|disparaging) (term|name|word|slang)"
+    r"|sexual (intercourse|desire)|sexually"
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     """One thing that the word may mean."""
 
-    sense: Sense
-    synset: wordnet.Synset | None
-    prior: float  # Log-odds, before any picture is seen.
-    signature: frozenset[str]  # Stems that go with it.
+    query: Query
+    synset: wordnet.Synset | None  # None for a hint's own sense, such as Jaguar the car.
+    prior: float  # Its chance before any picture is seen.
+
+    @cached_property
+    def sense(self) -> Sense:
+        if self.synset is None:
+            return Sense(0, self.query.hint, "")
+        number = self.query.all_senses.index(self.synset) + 1
+        parents = [wordnet.synset(id).words[0] for id in self.synset.hypernyms]
+        part = self.synset.part_of_speech
+        label = parents[0] if parents and part == wordnet.NOUN else part
+        definition = plain_definition(self.synset, wordnet.lemma(self.query.headword, part))
+        return Sense(number, label, definition, part_of_speech=part)
 
     @property
     def gloss(self) -> str:
-        return ": ".join(filter(None, (self.sense.label, self.sense.definition)))
+        """WordNet's own wording, in which all senses are described alike."""
+        return f"{self.sense.label}: {self.synset.definition}" if self.synset else self.query.hint
+
+    @cached_property
+    def signature(self) -> frozenset[str]:
+        """Stems that go with it."""
+        if not (own := self.synset):
+            return frozenset(self.query.analyser.stems(self.query.hint))
+        near = [*wordnet.ancestors(own.id, 3), *own.meronyms, *own.hyponyms[:60], *own.related[:9]]
+        names = [word for each in (own, *map(wordnet.synset, near)) for word in each.words]
+        stems = self.query.analyser.stems(" ".join([own.definition, *names]))
+        return frozenset(stems) - {*self.query.stems}
+
+    @cached_property
+    def classes(self) -> frozenset[str]:
+        """Stems of all that it is a kind of: "animal" for a live fish, "food" for a dish."""
+        above = map(wordnet.synset, wordnet.ancestors(self.synset.id) if self.synset else ())
+        names = (word for each in above for word in each.words if " " not in word)
+        return frozenset(self.query.analyser.stems(" ".join(names))) - {*self.query.stems}
 
 
-def prior(noun: str, synset: wordnet.Synset) -> float:
-    """Common senses, and things that can be seen, come first; proper names last."""
-    entries = [wordnet.look_up(each) for each in wordnet.lemmas(noun)]
-    entry = next(each for each in entries if synset.id in each.senses)
-    place = entry.senses.index(synset.id)
-    visible = wordnet.is_thing(synset) or synset.category == wordnet.PHENOMENON
-    # There is one sun, but it is spelt like any other noun.
-    common = noun in synset.words if synset.is_name else any(map(str.islower, synset.words))
-    share = (entry.uses[place] + 1) / (max(entry.uses) + 1)
-    return float(0.5 * np.log(share) - 0.3 * np.log(place + 1) + 1.5 * visible - 2 * (not common))
+def usual_features(spelling: str, sense: wordnet.Synset) -> dict[str, float]:
+    """What tells the sense that people mean, and that a picture could show."""
+    part = sense.part_of_speech
+    lemmas = wordnet.lemmas(spelling, part)
+    word = next(each for each in lemmas if sense.id in wordnet.look_up(each, part).senses)
+    entry = wordnet.look_up(word, part)
+    place = entry.senses.index(sense.id)
+    return {
+        "uses": np.log1p(entry.uses[place]),
+        "uses of its part of speech": np.log(wordnet.uses(spelling, part)),
+        "place": np.log1p(place),
+        "is first name": sense.words[0] == word,
+        "is proper": word not in sense.words,
+        "is in a field": sense.definition.startswith("("),
+        "kinds": np.log1p(len(sense.hyponyms)),
+        "parts": np.log1p(len(sense.meronyms)),
+        "defined by the word": bool(re.search(rf"\b{re.escape(word)}s?\b", sense.definition)),
+        "is thing": wordnet.is_thing(sense),
+        part: 1,
+        f"category {sense.category}": 1,
+    }
 
 
 @lru_cache(256)
 def wordnet_readings(query: Query) -> tuple[Reading, ...]:
-    """The likeliest first."""
-    readings = []
-    for number, synset in enumerate(query.senses, 1):
-        if number > 1 and _NOT_FOR_CLASS.search(synset.definition):
-            continue
-        parents = [wordnet.synset(id) for id in synset.hypernyms]
-        near = [*wordnet.ancestors(synset.id, 3), *synset.meronyms, *synset.hyponyms[:60]]
-        names = [word for each in (synset, *map(wordnet.synset, near)) for word in each.words]
-        stems = frozenset(query.analyser.stems(" ".join([synset.definition, *names])))
-        sense = Sense(number, parents[0].words[0] if parents else "", synset.definition)
-        readings.append(Reading(sense, synset, prior(query.noun, synset), stems - {*query.stems}))
-    return tuple(sorted(readings, key=lambda reading: -reading.prior))
+    """The most usual first."""
+    senses = [
+        sense
+        for place, sense in enumerate(query.all_senses)
+        if not (place and _NOT_FOR_CLASS.search(sense.definition))
+    ]
+    senses = [s for s in senses if s.part_of_speech == query.wanted_part] or senses
+    if not senses:
+        return ()
+    odds = [log_odds("usual", usual_features(query.headword, sense)) for sense in senses]
+    priors = softmax(np.array([odds], float))[0]
+    priors = (1 - RARE) * priors + RARE / len(senses)  # Pictures must be able to overrule it.
+    if rows := [senses.index(s) for s in everyday_senses(query.headword) if s in senses]:
+        shares = 0.25 ** np.arange(len(rows))
+        priors *= 1 - EVERYDAY
+        priors[rows] += EVERYDAY * shares / shares.sum()
+    order = np.argsort(-priors, kind="stable")
+    return tuple(Reading(query, senses[row], float(priors[row])) for row in order)
 
 
 @dataclass(frozen=True, eq=False)
 class Readings:
+    """The readings that compete for pictures. One that a hint asks for is put first."""
+
     query: Query
     collection: Collection
     all: tuple[Reading, ...]
-    hinted: int | None  # The one that the hint asks for, which is put first.
 
     @classmethod
     def of(cls, query: Query, collection: Collection) -> "Readings":
         found = wordnet_readings(replace(query, hint=""))
-        if not query.hint:
-            return cls(query, collection, found[:MOST_SENSES], None)
-        chosen = _hinted(query, found, collection)
-        stems = frozenset(query.analyser.stems(query.hint))
-        if chosen is None:
-            chosen = Reading(Sense(0, query.hint, ""), None, 0, stems)
-        others = [reading for reading in found if reading is not chosen]
-        chosen = Reading(chosen.sense, chosen.synset, chosen.prior, chosen.signature | stems)
-        return cls(query, collection, (chosen, *others[: MOST_SENSES - 1]), 0)
+        if query.hint:
+            hinted = _hinted(query, found, collection) or Reading(query, None, 0)
+            found = hinted, *(reading for reading in found if reading is not hinted)
+        return cls(query, collection, found[:MOST_SENSES])
 
-    def described(self, index: int) -> str:
-        hint = self.query.hint_words if index == self.hinted else ""
-        return f"{hint} {self.query.word}, {self.all[index].gloss}".strip()
+    @property
+    def priors(self) -> Floats:
+        return np.array([reading.prior for reading in self.all])
 
-    def alike(self, index: int) -> Flags:
-        """Which readings are shades of this one: a window, and the opening that holds it."""
-        vectors = meanings_of([reading.gloss for reading in self.all], self.collection)
-        own = self.all[index].synset
-        kin = [bool(own and r.synset and _are_kin(own, r.synset)) for r in self.all]
-        close = (vectors @ vectors[index] >= SAME_SENSE) | np.array(kin)
-        return np.asarray(close | (np.arange(len(kin)) == index))
+    @cached_property
+    def first_of_parts(self) -> list[int]:
+        """The first reading of each part of speech that is not rare."""
+        parts = [reading.sense.part_of_speech for reading in self.all]
+        firsts = map(parts.index, dict.fromkeys(parts))
+        return [index for index in firsts if not index or self.all[index].prior >= RARE]
 
-    def chances(
-        self,
-        meanings: Floats,
-        stems: Sequence[frozenset[str]],
-        pixels: Floats,
-        labelled: Floats | float = 0,
-    ) -> Floats:
-        """Pictures by readings: the chance that each picture shows each.
+    @cached_property
+    def glosses(self) -> Floats:
+        return meanings_of([reading.gloss for reading in self.all], self.collection)
 
-        What is left over is the chance of a sense that is not listed, such as Jaguar the car.
-        """
-        count = len(self.all)
-        shared = [[len(each & reading.signature) for reading in self.all] for each in stems]
-        priors = np.array([reading.prior for reading in self.all])
-        if self.hinted is not None:
-            priors = np.minimum(priors, priors[self.hinted])
-        word = meanings_of([self.query.word], self.collection)[0]
-        glosses = meanings_of([reading.gloss for reading in self.all], self.collection)
-        if self.query.hint_words:
-            [hint] = meanings_of([self.query.hint_words], self.collection)
-            glosses = np.vstack([unit(glosses[0] + HINT_SHARE * hint), glosses[1:]])
-        # A definition that is nearer than the rest to the bare word would win every picture.
-        glosses = glosses + np.outer(WORD_SHARE - glosses @ word, word)
-        logits = priors + MEANING * meanings @ glosses.T + LABEL * labelled
-        logits += SIGNATURE * np.sqrt(np.array(shared, float).reshape(-1, count))
-        if count > 1 and pixels.any() and self.collection.sees:
-            texts = list(map(self.described, range(min(count, MOST_LOOKED_FOR))))
-            seen = pixels @ self.collection.encode_for_pixels(texts).T
-            logits[:, :MOST_LOOKED_FOR] += PIXELS * (seen - seen.mean(axis=1, keepdims=True))
-        cosine = np.clip(meanings @ word, *UNLISTED_COSINE)
-        unlisted = np.where(meanings.any(axis=1), priors.max() + UNLISTED + MEANING * cosine, -99)
-        return softmax(np.column_stack([logits, unlisted]))[:, :-1]
+    def shades(self, index: int) -> Flags:
+        """Which readings one picture would show with this one: a window, and its opening."""
+        own, alike = self.all[index].synset, self.glosses @ self.glosses[index] >= SAME_SENSE
+        flags = [
+            bool(own and other.synset and _are_shades(own, other.synset, close))
+            for other, close in zip(self.all, alike, strict=True)
+        ]
+        return np.array(flags) | (np.arange(len(flags)) == index)
+
+    def collage(self, chosen: int, counts: Sequence[int], *, is_shown: bool) -> Collage:
+        """Without tiles. It is defined if pictures show that sense, or it is the usual one."""
+        collage = Collage(self.query.word, hint=self.query.label, language=self.query.language)
+        if self.all:
+            senses = [replace(r.sense, pictures=n) for r, n in zip(self.all, counts, strict=True)]
+            collage.sense = senses.pop(chosen)
+            collage.other_senses = sorted(senses, key=lambda sense: -sense.pictures)
+            if is_shown or self.is_sure(chosen, self.priors):
+                collage.definition = collage.sense.definition
+        return collage
+
+    def without_pictures(self) -> Collage:
+        return self.collage(0, [0] * len(self.all), is_shown=False)
+
+    def is_sure(self, index: int, chances: Floats) -> bool:
+        return bool(self.query.hint) or chances[self.shades(index)].sum() >= SURE * chances.sum()
 
 
-def sense_in_context(query: Query, context: str, collection: Collection) -> Reading:
-    """The sense that a few sentences use, for a word that WordNet has."""
-    readings = Readings.of(query, collection)
-    if len(readings.all) == 1:
-        return readings.all[0]
-    stems = [frozenset(query.analyser.stems(context))]
-    chances = readings.chances(collection.encode([context]), stems, np.zeros((1, 1)))
-    return readings.all[int(chances.argmax())]
+def sense_defined_as(query: Query, definition: str) -> int | None:
+    """The number of an unusual sense that a teacher's definition plainly describes."""
+    if not (stems := {*query.analyser.stems(definition)}):
+        return None
+    readings = wordnet_readings(query)[:MOST_SENSES]
+    shared = [
+        len(stems & {*r.signature, *query.analyser.stems(r.sense.definition)}) for r in readings
+    ]
+    if len(shared) < 2 or max(shared) <= 2 * shared[0]:
+        return None
+    return readings[shared.index(max(shared))].sense.number
 
 
-def _are_kin(one: wordnet.Synset, other: wordnet.Synset) -> bool:
-    return one.id in wordnet.ancestors(other.id) or other.id in wordnet.ancestors(one.id)
+def are_kin(one: wordnet.Synset, other: wordnet.Synset) -> bool:
+    """Whether they are the same, or one is a kind of the other."""
+    return one.id in {other.id, *wordnet.ancestors(other.id)} or other.id in wordnet.ancestors(
+        one.id
+    )
+
+
+def _are_shades(one: wordnet.Synset, other: wordnet.Synset, alike: bool) -> bool:
+    things = wordnet.is_thing(one) or wordnet.is_thing(other)
+    if one.category == other.category or not things:
+        return alike or are_kin(one, other) or other.id in one.related
+    return {one.category, other.category} == {wordnet.PLANT, wordnet.FOOD} and alike
 
 
 def _hinted(query: Query, readings: Sequence[Reading], collection: Collection) -> Reading | None:
@@ -159,34 +210,23 @@ def _hinted(query: Query, readings: Sequence[Reading], collection: Collection) -
         raise LimnerError(f"“{query.word}” has no sense {query.hint}. Give a word as the hint.")
     if not readings:
         return None
-    stems = set(query.analyser.stems(query.hint))
-    classes = {sense.id for sense in wordnet.senses(query.hint.lower())}
+    stems, kinds = set(query.analyser.stems(query.hint)), wordnet.senses(query.hint.lower())
     # A crane is no machine to WordNet, but both are devices.
-    parents = {id for sense in wordnet.senses(query.hint.lower())[:1] for id in sense.hypernyms}
+    parents = {id for kind in kinds[:1] for id in kind.hypernyms}
+
+    def is_named(sense: wordnet.Synset) -> bool:
+        return any(are_kin(kind, sense) for kind in kinds) or bool(
+            parents & wordnet.ancestors(sense.id, 2)
+        )
+
+    named = [bool(stems & r.signature or (r.synset and is_named(r.synset))) for r in readings]
     hint, both, word, *glosses = meanings_of(
         [query.hint, f"{query.hint} {query.word}", query.word, *(r.gloss for r in readings)],
         collection,
     )
-    named = [
-        bool(stems & r.signature)
-        or bool(r.synset and classes & wordnet.ancestors(r.synset.id))
-        or bool(r.synset and parents & wordnet.ancestors(r.synset.id, 2))
-        for r in readings
-    ]
-    fit = np.array(glosses) @ unit(hint + both - word / 2) + HINT_SIGNATURE * np.array(named)
-    best = int((fit + 0.04 * np.array([reading.prior for reading in readings])).argmax())
+    # Cosines decide, with a bonus for being named, and the usual sense breaks near ties.
+    fit = np.array(glosses) @ unit(hint + both - word / 2) + np.array(named) / 4
+    part = readings[0].sense.part_of_speech
+    usual = [np.log(r.prior) + 3 * (r.sense.part_of_speech == part) for r in readings]
+    best = int((fit + np.array(usual) / 40).argmax())
     return readings[best] if named[best] or glosses[best] @ hint >= OWN_SENSE else None
-
-
-def meanings_of(texts: Sequence[str], collection: Collection) -> Floats:
-    """Remembered, since choosing another sense or size asks about the same definitions again."""
-    if collection.encoder is None:
-        return collection.encode(texts)
-    return _meanings(tuple(texts), collection.text_model)
-
-
-@lru_cache(512)
-def _meanings(texts: tuple[str, ...], model: str) -> Floats:
-    from limner.encoders.text import text_encoder
-
-    return text_encoder(model).encode(texts)

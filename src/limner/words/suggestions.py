@@ -4,11 +4,13 @@ from difflib import get_close_matches
 
 from limner.language import wordnet
 from limner.library.collection import Collection
+from limner.words.everyday import rows_by_word
 from limner.words.keywords import Keywords, is_noise, telling_words
+from limner.words.meanings import meanings_of
 from limner.words.query import Query
-from limner.words.senses import meanings_of
 
 MOST = 5
+SPELT_ALIKE = 0.74
 NEAR = 0.45  # The least cosine of a word with a like meaning.
 
 
@@ -18,8 +20,18 @@ def near_words(query: Query, collection: Collection) -> list[str]:
     return list(dict.fromkeys(found or _meaning_alike(query, collection)))[:MOST]
 
 
+def near_pictograms(query: Query) -> list[str]:
+    """Like spellings for an unknown word, among those that have a pictogram."""
+    drawn = [word for word, rows in rows_by_word().items() if rows[0].drawings]
+    return (
+        []
+        if query.is_known or not query.stems
+        else get_close_matches(query.headword, drawn, 3, SPELT_ALIKE)
+    )
+
+
 def _spelt_alike(query: Query, collection: Collection) -> list[str]:
-    word = query.noun
+    word = query.headword
     # Few misspellings get both ends wrong, and comparing with every noun takes seconds.
     nouns = [
         noun
@@ -29,7 +41,7 @@ def _spelt_alike(query: Query, collection: Collection) -> list[str]:
     stems = [(query.analyser.stems(noun) or [""])[-1] for noun in nouns]
     counts = collection.frequency(stems)
     present = [noun for noun, count in zip(nouns, counts, strict=True) if count and noun != word]
-    return get_close_matches(word, [*present, *_nearby(query, collection)], 3, 0.74)
+    return get_close_matches(word, [*present, *_nearby(query, collection)], 3, SPELT_ALIKE)
 
 
 def _meaning_alike(query: Query, collection: Collection) -> list[str]:

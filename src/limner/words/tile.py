@@ -12,3 +12,7 @@ class Tile:
     picture: Picture
     keywords: tuple[str, ...] = ()  # The first is its label.
     others: tuple[Picture, ...] = ()  # More pictures of that topic, best first.
+
+    def labels(self, word: str) -> list[str]:
+        """What is printed on it. A label that only repeats the word gets a keyword beside it."""
+        return list(self.keywords[: 2 if self.keywords[:1] == (word,) else 1])

@@ -1,7 +1,9 @@
-"""How plainly a picture's words name a thing."""
+"""How a picture's words name a thing: as its title, as a tag, in passing, or as something else."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import dropwhile, islice
 
 import numpy as np
 
@@ -9,137 +11,215 @@ from limner.arrays import Floats
 from limner.language import wordnet
 from limner.language.terms import ENGLISH_STOP_WORDS, analyser, fold, words
 from limner.pictures.record import Picture
+from limner.words.everyday import subject_of, usual_sense
 from limner.words.keywords import opening
 from limner.words.query import Query
+from limner.words.senses import are_kin
 
-# What a mention is worth: by the name used, and by where it stands.
-SYNONYM, KIND = 0.8, 0.7
-TAG, DESCRIPTION, FILE_NAME, IN_PASSING, SCATTERED = 1.0, 0.9, 0.8, 0.5, 0.6
 KIND_DEPTH = 6
 MOST_KINDS = 1500
 LONGEST_TEXT = 1500
-_DETERMINERS = {"a", "an", "the", "one", "this", "that", "each", "his", "her", "my", "s"}
+_DETERMINERS = frozenset(words("a an the one this that each his her my its their your our s"))
+_CLAUSE = re.compile(r"[.,;:!?()\[\]|–—\n]| - ")
 
 Phrase = tuple[str, ...]
+Marks = frozenset[int]
+# What is marked of one mention.
+PLAIN, OWN, WHOLE, SUBJECT, MODIFIER, MISFIT, PROPER, COMPOUND = range(8)
 
 
 @lru_cache(200_000)
-def _base(word: str, language: str) -> str:
-    """In English the singular, since a stem would take "training" for "train"."""
-    return wordnet.lemma(fold(word)) if language == "en" else analyser(language).stem(word)
+def _base(word: str, language: str, part: str) -> str:
+    """In English the lemma, since a stem would take "training" for the noun "train"."""
+    if language != "en":
+        return analyser(language).stem(word)
+    lemmas = wordnet.lemmas(fold(word), part) or (fold(word),)
+    return lemmas[0] if part != wordnet.VERB else max(lemmas, key=lambda w: wordnet.uses(w, part))
 
 
 @lru_cache(50_000)
-def phrase(text: str, language: str) -> Phrase:
-    return tuple(_base(word, language) for word in words(text))
+def phrase(text: str, language: str, part: str = wordnet.NOUN) -> Phrase:
+    return tuple(_base(word, language, part) for word in words(text))
 
 
 @lru_cache(256)
-def other_names(sense: wordnet.Synset) -> dict[str, float]:
+def other_names(sense: wordnet.Synset) -> frozenset[str]:
     """Its synonyms and kinds, but for words that usually mean something else."""
-    kinds = list(wordnet.hyponyms(sense, KIND_DEPTH))[:MOST_KINDS]
-    named = [(word, each, KIND) for each in kinds for word in each.words]
-    named += [(word, sense, SYNONYM) for word in sense.words]
-    return {word.lower(): worth for word, each, worth in named if _usually(word.lower(), each)}
+    depth = KIND_DEPTH if sense.part_of_speech == wordnet.NOUN else 0
+    kinds = [sense, *list(wordnet.hyponyms(sense, depth))[:MOST_KINDS]]
+    return frozenset(w.lower() for kind in kinds for w in kind.words if _usually(w.lower(), kind))
 
 
 def _usually(word: str, sense: wordnet.Synset) -> bool:
-    entry = wordnet.look_up(word)
-    first = wordnet.synset(entry.senses[0])
-    return len(word) > 2 and first.id == sense.id and entry.other_uses <= sum(entry.uses) + 1
+    return len(word) > 2 and usual_sense(word) == sense
 
 
-def _is_often_a_colour(noun: str, sense: wordnet.Synset) -> bool:
-    """Whether the name of this thing is mostly used for the colour of others."""
-    [colour], entry = wordnet.senses("chromatic color"), wordnet.look_up(noun)
-    is_colour = any(colour.id in wordnet.ancestors(id) for id in entry.senses)
-    return is_colour and wordnet.is_thing(sense) and entry.other_uses > max(*entry.uses, 5)
+def _is_noun(word: str) -> bool:
+    return (
+        word.isalpha()
+        and word not in ENGLISH_STOP_WORDS
+        and wordnet.is_known(word)
+        and wordnet.usual_part(word) == wordnet.NOUN
+        and not _is_participle(word)
+    )
 
 
-def is_titled_as_a_cousin(picture: Picture, sense: wordnet.Synset) -> bool:
-    """A goose looks much like a duck, but its owner has said what it is."""
-    titled, above = wordnet.senses(picture.title.lower()), wordnet.ancestors(sense.id)
-    if any(s.id in {sense.id, *above} or sense.id in wordnet.ancestors(s.id) for s in titled):
-        return False
-    near = wordnet.ancestors(sense.id, 2)
-    return any(near & wordnet.ancestors(each.id, 3) for each in titled)
+def _is_adjective(word: str) -> bool:
+    return word not in ENGLISH_STOP_WORDS and wordnet.usual_part(word) == wordnet.ADJECTIVE
+
+
+def _is_participle(word: str) -> bool:
+    return word.endswith(("ing", "ed")) and any(
+        w != word for w in wordnet.lemmas(word, wordnet.VERB)
+    )
 
 
 class Mentions:
     def __init__(self, query: Query, sense: wordnet.Synset | None = None) -> None:
-        self._language = language = query.language
-        self._family = {each.id for each in ([sense] if sense else query.senses)}
-        names = (other_names(sense) if sense else {}) | dict.fromkeys(query.spellings, 1.0)
-        self._worth: dict[Phrase, float] = {}
-        for name, worth in names.items():
-            for spelling in name, "".join(words(name)):
-                self._worth[phrase(spelling, language)] = worth
-        self._starts = {name[0] for name in self._worth if name}
-        self._longest = max(map(len, self._worth))
-        self._parts = set(phrase(" ".join(query.analyser.content_words(query.word)), language))
-        self._word = query.word
-        self._is_stop_word = not query.stems
-        self._may_be_a_colour = bool(sense and _is_often_a_colour(query.noun, sense))
-        self._in = cache(self._in_text)
+        self._query, self._sense = query, sense
+        self._part = sense.part_of_speech if sense else wordnet.NOUN
+        own = [*query.spellings, *([query.headword] if sense else [])]
+        self._own = {
+            self._phrase(spelling) for name in own for spelling in (name, "".join(words(name)))
+        }
+        others = other_names(sense) if sense else ()
+        self._names = self._own | {self._phrase(s) for n in others for s in (n, "".join(words(n)))}
+        self._starts = {name[0] for name in self._names if name}
+        self._longest = max(map(len, self._names))
+        self._parts = set(self._phrase(" ".join(query.analyser.content_words(query.word))))
+        self._marks = cache(self._marks_in)
 
-    def of(self, pictures: Sequence[Picture]) -> Floats:
-        """From 0 for no mention to 1 for the word itself as a tag."""
-        return np.array([self._of(picture) for picture in pictures], float)
+    def _phrase(self, text: str) -> Phrase:
+        return phrase(text, self._query.language, self._part)
 
-    def _of(self, picture: Picture) -> float:
-        if self._word in picture.tags:
-            return TAG
-        if self._is_stop_word:  # "Can" names a thing only as a whole tag.
-            return TAG * any(phrase(tag, self._language) in self._worth for tag in picture.tags)
-        best = TAG * max(map(self._in, picture.tags), default=0)
-        for text, worth in (
-            (picture.title, DESCRIPTION),
-            (opening(picture.caption), DESCRIPTION),
-            (opening(picture.alt), DESCRIPTION),
-            (picture.names, FILE_NAME),
-            (picture.caption[:LONGEST_TEXT], IN_PASSING),
-            (picture.alt[:LONGEST_TEXT], IN_PASSING),
-        ):
-            if text and worth > best:
-                best = max(best, worth * self._in(text))
-        if len(self._parts) > 1 and best < SCATTERED:
-            texts = (*picture.tags, picture.title, picture.caption[:LONGEST_TEXT], picture.alt)
-            best = max(best, SCATTERED * self._share(texts) ** 2)
-        return best
+    def features(self, pictures: Sequence[Picture]) -> dict[str, Floats]:
+        rows = list(map(self._of, pictures))
+        names = self._of(Picture())
+        return {name: np.array([row[name] for row in rows], float) for name in names}
 
-    def _share(self, texts: Iterable[str]) -> float:
-        found = {word for text in texts for word in phrase(text, self._language)}
-        return len(self._parts & found) / len(self._parts)
+    def _of(self, picture: Picture) -> dict[str, float]:
+        tags = *picture.tags, *picture.private.tags
+        tagged = Marks().union(*map(self._marks, tags))
+        title, names = self._marks(picture.title), self._marks(picture.names)
+        told = title | self._marks(opening(picture.caption)) | self._marks(opening(picture.alt))
+        early = tagged | told | names
+        if not self._query.stems:  # "Can" names a thing only as a whole tag or title.
+            early = marks = tagged | title if WHOLE in tagged | title else Marks()
+        else:
+            marks = early | self._marks(picture.caption[:LONGEST_TEXT])
+            marks |= self._marks(picture.alt[:LONGEST_TEXT])
+        named = PLAIN in marks
+        texts = *tags, picture.title, opening(picture.caption), picture.alt
+        subject = subject_of(picture.title) if self._sense else None
+        is_kin = bool(subject and self._sense and are_kin(subject, self._sense))
+        is_kin |= picture.title.lower().endswith(self._query.headword)  # A sailboat is a boat.
+        return {
+            "named": named,
+            "by its own name": OWN in marks,
+            "as the title": named and {WHOLE, OWN} <= (title if picture.title else names),
+            "as a tag": named and WHOLE in tagged,
+            "as the subject": named and SUBJECT in told,
+            "after another noun": named and COMPOUND in told,
+            "in passing only": named and PLAIN not in early,
+            "as a modifier only": not named and MODIFIER in marks,
+            "as another part of speech only": not named and MISFIT in marks,
+            "as a proper name": PROPER in marks,
+            "titled otherwise": named and bool(title) and PLAIN not in title,
+            "in part": 0 if marks else self._share(texts),
+            # A goose looks much like a duck, but its owner has said what it is.
+            "titled as another thing": PLAIN not in title and bool(subject) and not is_kin,
+            "tags": named * np.log1p(len(tags)),
+        }
 
-    def _in_text(self, text: str) -> float:
-        found, best = phrase(text, self._language), 0.0
-        if self._starts.isdisjoint(found):
-            return best
-        for start, word in enumerate(found):
-            if word in self._starts:
-                for end in range(start + 1, min(start + self._longest, len(found)) + 1):
-                    worth = self._worth.get(found[start:end], 0)
-                    if worth <= best or (end == start + 1 and self._is_the_colour(text, start)):
-                        continue
-                    if not self._is_another_thing(found, start, end):
-                        best = worth
-        return best
+    def _share(self, texts: Sequence[str]) -> float:
+        """Of a phrase's words, wherever they stand. "Hot" and "dog" apart are no hot dog."""
+        if len(self._parts) < 2 or (self._sense and not self._sense.is_name):
+            return 0
+        found = {word for text in texts for word in self._phrase(text)}
+        return (len(self._parts & found) / len(self._parts)) ** 2
 
-    def _is_the_colour(self, text: str, at: int) -> bool:
-        """As in "an orange suit" and "turning orange", but not "an orange on a plate"."""
-        if not self._may_be_a_colour or (said := words(text))[at] != self._word.lower():
-            return False
-        ends = at + 1 == len(said) or said[at + 1] in ENGLISH_STOP_WORDS - {"and", "or"}
-        return not (ends and (at == 0 or said[at - 1] in _DETERMINERS))
+    def _marks_in(self, text: str) -> Marks:
+        if not text or self._starts.isdisjoint(self._phrase(text)):
+            return Marks()
+        spans = list(self._spans(text))
+        # A name may hold punctuation itself, as "St. Peter's" does.
+        clauses = [text] if any(end - start > 1 for start, end in spans) else _CLAUSE.split(text)
+        return Marks(
+            mark
+            for place, clause in enumerate(clauses)
+            for span in self._spans(clause)
+            for mark in self._marks_of(clause, *span, first=not place, alone=len(clauses) == 1)
+        )
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        found = self._phrase(text)
+        for start in (place for place, word in enumerate(found) if word in self._starts):
+            ends = range(min(start + self._longest, len(found)), start, -1)
+            if end := next((end for end in ends if found[start:end] in self._names), 0):
+                yield start, end
+
+    def _marks_of(self, clause: str, start: int, end: int, first: bool, alone: bool) -> list[int]:
+        said, found = words(clause), self._phrase(clause)
+        before, after = said[:start], said[end:]
+        marks = [PLAIN, *[OWN] * (found[start:end] in self._own)]
+        marks += [WHOLE] * (alone and not after and before in ([], ["a"], ["an"], ["the"], ["to"]))
+        marks += [SUBJECT] * (
+            first
+            and ENGLISH_STOP_WORDS.isdisjoint(before[1:])
+            and (self._part == wordnet.VERB or before[:1] != ["to"])
+        )
+        if not (sense := self._sense) or sense.is_name:
+            return marks
+        if self._is_another_thing(found, start, end):
+            return []
+        if before and self._is_proper(clause, said[start]):
+            return [PROPER]
+        if self._is_another_part(said[end - 1], before, after):
+            return [MISFIT]
+        if self._part != wordnet.NOUN:
+            return marks
+        is_singular = said[end - 1] == found[end - 1]  # A plural describes no other noun.
+        if is_singular and any(map(_is_noun, islice(dropwhile(_is_adjective, after), 1))):
+            return [MODIFIER]
+        return marks + [COMPOUND] * any(map(_is_noun, before[-1:]))
+
+    def _is_proper(self, clause: str, word: str) -> bool:
+        """As in "flag of Turkey", but not in a title whose every word has a capital."""
+        lower = any(w.islower() and w not in ENGLISH_STOP_WORDS for w in clause.split())
+        is_common = bool(self._sense and all(map(str.islower, self._sense.words[:1])))
+        return is_common and lower and word.capitalize() in clause and word not in clause
+
+    def _is_another_part(self, word: str, before: list[str], after: list[str]) -> bool:
+        """As "orange" is no fruit in "turning orange", nor "train" an action in "a train"."""
+        has_article = not _DETERMINERS.isdisjoint(before[-1:])
+        is_usual = wordnet.usual_part(word) == self._part
+        if self._part == wordnet.NOUN:
+            is_counted = wordnet.lemma(word) != word or not _DETERMINERS.isdisjoint(before[-3:])
+            is_infinitive = before == ["to"] and bool(wordnet.lemmas(word, wordnet.VERB))
+            is_a_quality = 2 * wordnet.uses(word, wordnet.ADJECTIVE) > wordnet.uses(
+                word, self._part
+            )
+            return is_infinitive or bool(
+                before and not is_counted and (is_a_quality or not is_usual)
+            )
+        if self._part == wordnet.VERB:
+            is_bare = not (before or _is_participle(word))
+            return has_article or (
+                is_bare
+                and (
+                    bool(after)
+                    or not is_usual
+                    or any(map(wordnet.is_thing, wordnet.senses(word)[:2]))
+                )
+            )
+        return before == ["to"] or (has_article and not after)
 
     def _is_another_thing(self, found: Phrase, start: int, end: int) -> bool:
         """A tiger lily is no tiger and a hot dog no dog, but a polar bear is a bear."""
-        if not self._family:
-            return False
         longer = {found[max(start - 1, 0) : end], found[start : end + 1]} - {found[start:end]}
         spellings = (gap.join(name) for name in longer for gap in (" ", ""))
-        compounds = filter(None, map(wordnet.senses, spellings))
-        return any(all(map(self._is_unrelated, senses)) for senses in compounds)
-
-    def _is_unrelated(self, sense: wordnet.Synset) -> bool:
-        return self._family.isdisjoint({sense.id, *wordnet.ancestors(sense.id)})
+        own = self._sense
+        return any(
+            own and not any(are_kin(own, sense) for sense in senses)
+            for senses in filter(None, map(wordnet.senses, spellings))
+        )

@@ -2,101 +2,120 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from limner.arrays import Floats
+from limner.arrays import Floats, Ints, sigmoid, top
 from limner.language import wordnet
-from limner.library.collection import Collection
+from limner.library.entry import Entry
 from limner.words.auto.candidates import Candidates
-from limner.words.auto.mentions import Mentions, is_titled_as_a_cousin, other_names
-from limner.words.auto.relevance import relevance
+from limner.words.auto.disambiguation import (
+    sense_chances,
+    sense_features,
+    shares_in_library,
+    with_unlisted,
+)
+from limner.words.auto.relevance import shown_features
 from limner.words.auto.topics import tiles_of
 from limner.words.collage import Collage
-from limner.words.query import Query
-from limner.words.senses import MOST_LOOKED_FOR, Readings
+from limner.words.model import log_odds
+from limner.words.senses import SURE, Readings
 
-LEAST_CHANCE = 0.5
-LEAST_OF_THE_BEST = 0.6  # Any large library has a few doubtful pictures for any word.
-# The least chance that a picture is of the chosen sense: with a hint, and without.
-SURE_OF_SENSE, NOT_ANOTHER_SENSE = 0.45, 0.15
-USUAL_SENSE = 0.3  # Enough when the hint names the usual sense, and no picture is sure.
-WITHOUT_HINT = 0.8
-PLAINLY_ANOTHER = 0.7  # Only such pictures are counted for the other senses.
+LIKELY = 0.5
+NEAR_THE_BEST = 0.7  # Of its chance. Beside a plain picture, a doubtful one is not worth a tile.
+FURTHER = 0.4  # Enough for a picture that was looked at, once the word is surely in the library.
 
 
-def auto_collage(query: Query, collection: Collection, n: int, related: Sequence[str]) -> Collage:
-    readings = Readings.of(query, collection)
-    candidates = Candidates.gather(readings)
-    collage = Collage(query.word, hint=query.label)
+class Ranking(NamedTuple):
+    collage: Collage  # Without its tiles.
+    sense: wordnet.Synset | None
+    chances: Floats  # That each candidate shows that sense.
+    rows: Ints  # Of those that are likely to.
+
+
+def auto_collage(candidates: Candidates, n: int, related: Sequence[str] = ()) -> Collage:
+    collage, sense, chances, rows = ranked(candidates, related)
+    if candidates.is_checked:  # No picture gets a tile by having escaped the check.
+        is_trusted = candidates.seen | [not _is_checkable(each) for each in candidates.entries]
+        rows = rows[is_trusted[rows]]
+    return replace(collage, tiles=tiles_of(candidates, rows, chances, n, sense))
+
+
+def short_list(candidates: Candidates, n: int, related: Sequence[str] = ()) -> list[Entry]:
+    """The pictures that may get a tile on their words alone."""
+    if not any(map(_is_checkable, candidates.entries)):
+        return []
+    _, _, chances, rows = ranked(candidates, related)
+    best = (candidates.entries[row] for row in rows[top(chances[rows], n + min(n, 6) + 2)])
+    return list(filter(_is_checkable, best))
+
+
+def _is_checkable(entry: Entry) -> bool:
+    """A drawing's title says more than the picture model can, which knows photos."""
+    path = entry.picture.path
+    return entry.pixels is None and path is not None and path.suffix.lower() != ".svg"
+
+
+def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
+    readings = candidates.readings
     if not candidates.entries:
-        return collage
-    chances = relevance(candidates, Mentions(query).of(candidates.pictures), related)
-    fits, synset = np.ones(len(chances), bool), None
-    if readings.all:
-        of_sense = readings.chances(
-            candidates.meanings, candidates.stems, candidates.pixels, labelled(candidates, readings)
+        return Ranking(readings.without_pictures(), None, np.zeros(0), np.zeros(0, np.int64))
+    chances_for = cache(lambda reading: chances_of(candidates, reading, related))
+    if not readings.all:
+        rows = _likely_rows(chances_for(0), candidates)
+        return Ranking(readings.without_pictures(), None, chances_for(0), rows)
+
+    # A picture that names the word has a say, even if it cannot be of the usual sense.
+    says = [
+        np.maximum(chances_for(each), LIKELY * candidates.mentions(each)["named"])
+        for each in readings.first_of_parts
+    ]
+    voters = np.max(says, axis=0) >= LIKELY
+    evidence, priors = log_odds("sense", sense_features(candidates)), with_unlisted(readings.priors)
+    shares = shares_in_library(evidence, voters * 1.0, priors)
+    counts = (sense_chances(evidence, shares)[voters] >= LIKELY).sum(axis=0)[:-1]
+    if readings.query.hint:  # Whoever asks for a sense expects some pictures of it.
+        shares[0] += 1 / 2
+    # A picture's own evidence counts for more than its company, so that the odd one is left out.
+    of_sense = sense_chances(evidence, np.sqrt(shares))
+
+    def ranking(chosen: int) -> Ranking:
+        shades, chances = readings.shades(chosen), chances_for(chosen)
+        share = of_sense[:, :-1][:, shades].sum(axis=1)
+        rival = of_sense[:, np.append(~shades, True)].max(axis=1)
+        rows = _likely_rows(chances * (share >= rival), candidates)
+        tally = np.where(shades, 0, counts)
+        tally[chosen] = len(rows)
+        sureness = share / (share + rival)
+        is_shown = bool(len(rows) and np.median(sureness[rows]) >= SURE)
+        collage = readings.collage(chosen, tally.tolist(), is_shown=is_shown)
+        return Ranking(
+            collage, readings.all[chosen].synset, chances * np.minimum(sureness / SURE, 1), rows
         )
-        chosen = (
-            likeliest(readings, of_sense, chances) if readings.hinted is None else readings.hinted
-        )
-        alike, synset = readings.alike(chosen), readings.all[chosen].synset
-        plainly = (chances >= LEAST_CHANCE) & (of_sense.max(axis=1) >= PLAINLY_ANOTHER)
-        chances = chances_of(synset, candidates, related)
-        shown, share = chances >= LEAST_CHANCE, of_sense[:, alike].sum(axis=1)
-        fits = share >= least_share(readings, share[shown])
-        elsewhere = of_sense.argmax(axis=1)[plainly & ~fits]
-        counts = np.bincount(elsewhere, minlength=len(alike)) * ~alike
-        counts[chosen] = (fits & shown).sum()
-        senses = [
-            replace(r.sense, pictures=int(c)) for r, c in zip(readings.all, counts, strict=True)
-        ]
-        collage.sense = senses.pop(chosen)
-        if query.hint or not query.is_seldom_a_noun or (synset and wordnet.is_thing(synset)):
-            collage.definition = collage.sense.definition
-        collage.other_senses = sorted(senses, key=lambda sense: -sense.pictures)
-    rows = np.flatnonzero(fits & (chances >= LEAST_CHANCE))
-    if chances[rows].max(initial=0) < LEAST_OF_THE_BEST:
-        return collage
-    if hint := set(query.analyser.stems(query.hint_words)):
-        # A hint can be narrower than any sense: WordNet's cell is a plant's or an animal's.
-        chances = chances * np.where([hint <= each for each in candidates.stems], 1, WITHOUT_HINT)
-    collage.tiles = tiles_of(candidates, rows, chances, n, synset)
-    return collage
+
+    best = ranking(0 if readings.query.hint else likeliest(readings, counts))
+    return best if len(best.rows) else ranking(0)
 
 
-def chances_of(
-    sense: wordnet.Synset | None, candidates: Candidates, related: Sequence[str]
-) -> Floats:
-    """Once the sense is known, its synonyms and kinds count, and its look-alikes do not."""
-    named = Mentions(candidates.query, sense).of(candidates.pictures)
-    chances = relevance(candidates, named, related)
-    for row in np.flatnonzero((named == 0) & (chances >= LEAST_CHANCE)):
-        if sense and is_titled_as_a_cousin(candidates.pictures[row], sense):
-            chances[row] = 0
-    return chances
+def _likely_rows(chances: Floats, candidates: Candidates) -> Ints:
+    if chances.max(initial=0) < LIKELY:
+        return np.zeros(0, np.int64)
+    by_words = max(LIKELY, NEAR_THE_BEST * chances[~candidates.seen].max(initial=0))
+    return np.flatnonzero(chances >= np.where(candidates.seen, FURTHER, by_words))
 
 
-def least_share(readings: Readings, shares: Floats) -> float:
-    """How likely the chosen sense must be. Short captions are never sure of any."""
-    if readings.hinted is None:
-        return NOT_ANOTHER_SENSE
-    is_usual = readings.all[readings.hinted] is max(readings.all, key=lambda each: each.prior)
-    return USUAL_SENSE if is_usual and shares.max(initial=0) < SURE_OF_SENSE else SURE_OF_SENSE
+def chances_of(candidates: Candidates, reading: int, related: Sequence[str] = ()) -> Floats:
+    features = shown_features(candidates, reading, related)
+    # The picture model has a nearest picture for any string of letters.
+    possible = candidates.query.is_known or (features["named"] + features["in part"]) > 0
+    return np.asarray(sigmoid(log_odds("shown", features)) * possible)
 
 
-def labelled(candidates: Candidates, readings: Readings) -> Floats:
-    """Pictures by readings: 1 where a title or tag is another name or a kind of that sense."""
-    labels = [{each.lower() for each in (p.title, *p.tags)} for p in candidates.pictures]
-    found = np.zeros((len(labels), len(readings.all)))
-    for column, reading in enumerate(readings.all[:MOST_LOOKED_FOR]):
-        if reading.synset:
-            names = other_names(reading.synset).keys() - readings.query.spellings
-            found[:, column] = [not names.isdisjoint(each) for each in labels]
-    return found
-
-
-def likeliest(readings: Readings, of_sense: Floats, chances: Floats) -> int:
-    """The sense of most of the pictures that show the word; of few, the usual sense."""
-    votes = (chances * (chances >= LEAST_CHANCE)) @ of_sense
-    return int(((votes + 1) * np.exp([reading.prior / 3 for reading in readings.all])).argmax())
+def likeliest(readings: Readings, counts: Floats) -> int:
+    """The usual sense, unless the pictures are of another. A small letter rules out a name."""
+    is_lower = readings.query.word.islower()
+    proper = np.array([bool(is_lower and r.synset and r.synset.is_name) for r in readings.all])
+    proper[0] = False
+    return int((counts * readings.priors * ~proper).argmax())

@@ -22,13 +22,21 @@ TITLE = "Picture dictionary"
 CARD_WIDTH = 900
 
 _DATABASE, _LARGEST_DATABASE = "collection.anki2", 64 * 2**20
-_MODEL = 1_607_392_319_044  # Anki updates a note only if its type has the same id.
 _FIELDS = ("Word", "Pictures", "Definition", "Credits")
-_CARD = {
-    "name": "Pictures to word",
-    "qfmt": "{{Pictures}}",
-    "afmt": '{{FrontSide}}<h1 id="answer">{{Word}}</h1><p>{{Definition}}</p>'
-    "<small>{{Credits}}</small>",
+# Anki updates a note only if its type has the same id and cards, so the reverse is another type.
+_TYPES = {
+    (1_607_392_319_044, "Limner word"): {
+        "name": "Pictures to word",
+        "qfmt": "{{Pictures}}",
+        "afmt": '{{FrontSide}}<h1 id="answer">{{Word}}</h1><p>{{Definition}}</p>'
+        "<small>{{Credits}}</small>",
+    },
+    (1_607_392_319_045, "Limner word, reversed"): {
+        "name": "Word to pictures",
+        "qfmt": "<h1>{{Word}}</h1>",
+        "afmt": '{{FrontSide}}<p id="answer">{{Pictures}}</p><p>{{Definition}}</p>'
+        "<small>{{Credits}}</small>",
+    },
 }
 _STYLE = """
 .card { font: 20px/1.4 system-ui, sans-serif; text-align: center; }
@@ -38,27 +46,35 @@ small { font-size: 11px; opacity: .7; }
 """
 
 
-def deck(collages: Sequence[Drawable], title: str = TITLE) -> bytes:
+def deck(collages: Sequence[Drawable], title: str = TITLE, *, reverse: bool = False) -> bytes:
     """A note is known by its deck and word, so importing updates it, even to another sense."""
     import genanki
 
     fields = [{"name": name} for name in _FIELDS]
-    model = genanki.Model(_MODEL, "Limner word", fields, [_CARD], _STYLE)
-    cards = genanki.Deck(2**30 + digest(title) % 2**40, title)
+    models = [genanki.Model(*known, fields, [card], _STYLE) for known, card in _TYPES.items()]
     media: dict[str, bytes] = {}
+    notes = []
     seen: set[str] = set()
     for collage, (image, credits) in zip(collages, mosaics(collages, CARD_WIDTH), strict=True):
-        # Named by content: the name must not give the word away, or clash with an older one.
-        name = f"card{NAME_INFIX}{blake2b(image.data, digest_size=8).hexdigest()}.jpg"
-        media[name] = image.data
         word, definition, credits = map(_text, (collage.word, collage.definition, credits))
+        if image:
+            # Named by content: the name must not give the word away, or clash with an older one.
+            name = f"card{NAME_INFIX}{blake2b(image.data, digest_size=8).hexdigest()}.jpg"
+            media[name] = image.data
+        values = (
+            [word, f'<img src="{name}">', definition, credits]
+            if image
+            else [word, definition, "", ""]
+        )
         again = collage.word.lower() in seen
         seen.add(collage.word.lower())
-        guid = genanki.guid_for(
-            "limner", title, collage.word.lower(), collage.hint.lower() if again else ""
-        )
-        values = [word, f'<img src="{name}">', definition, credits]
-        cards.add_note(genanki.Note(model, values, tags=["limner"], guid=guid))
+        key = "limner", title, collage.word.lower(), collage.hint.lower() if again else ""
+        notes.append((key, values))
+    cards = genanki.Deck(2**30 + digest(title) % 2**40, title)
+    for way, model in enumerate(models[: 1 + reverse]):
+        for key, values in notes:
+            guid = genanki.guid_for(*key, *["reversed"] * way)
+            cards.add_note(genanki.Note(model, values, tags=["limner"], guid=guid))
     return _packed(genanki.Package(cards), media)
 
 

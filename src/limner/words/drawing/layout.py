@@ -7,6 +7,7 @@ has a cost that depends only on the shape it is given, and dynamic programming f
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from math import exp, log
 
 import numpy as np
@@ -57,6 +58,13 @@ def lay_out(pictures: Sequence[Picture], width: int = WIDTH) -> Layout:
     if not pictures:
         return Layout(width, 0, ())
     return _lay_out(tuple(map(shape, pictures)), tuple(map(may_crop, pictures)), width)
+
+
+def row_of(pictures: Sequence[Picture], width: int) -> Layout:
+    """Equal tiles side by side, which take least room on a page."""
+    edges = [width * n // len(pictures) for n in range(len(pictures) + 1)]
+    height = edges[1] * 3 // 4
+    return Layout(width, height, tuple(Box(a, 0, b - a, height) for a, b in pairwise(edges)))
 
 
 @lru_cache(64)

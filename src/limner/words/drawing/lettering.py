@@ -15,7 +15,7 @@ from limner.progress import log
 from limner.words.query import one_line
 
 _DATA = Path(__file__).parents[2] / "data"
-_REGULAR, _BOLD = _DATA / "NotoSans-Regular.ttf", _DATA / "NotoSans-Bold.ttf"
+REGULAR, BOLD = _DATA / "NotoSans-Regular.ttf", _DATA / "NotoSans-Bold.ttf"
 _FOLDERS = (
     *("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts"),
     *("/System/Library/Fonts", "/Library/Fonts", "~/Library/Fonts", "$WINDIR/Fonts"),
@@ -62,7 +62,7 @@ class Pen:
         return max(end, 2)
 
     def _runs(self, text: str) -> list[tuple[str, ImageFont.FreeTypeFont]]:
-        own = _BOLD if self.bold else _REGULAR
+        own = BOLD if self.bold else REGULAR
         if text.isascii():
             return [(text, _font(own, self.size, shaped=False))]
         paths: list[Path | None] = []
@@ -73,15 +73,15 @@ class Pen:
         runs = []
         for path, group in groupby(zip(text, paths, strict=True), lambda pair: pair[1]):
             run = "".join(character if path else "\ufffd" for character, _ in group)
-            foreign = path if path != _REGULAR else None
+            foreign = path if path != REGULAR else None
             runs.append((run, _font(foreign or own, self.size, shaped=bool(foreign))))
         return runs
 
 
 @lru_cache(20_000)
 def font_for(character: str) -> Path | None:
-    if _covers(_REGULAR, character):
-        return _REGULAR
+    if _covers(REGULAR, character):
+        return REGULAR
     script = unicodedata.name(character, "?").split()[0].lower()
     fonts = sorted(_system_fonts(), key=lambda path: script not in path.name.lower())
     found = next((path for path in fonts if _covers(path, character)), None)

@@ -29,18 +29,20 @@ def collage_fragment(collage: Drawable) -> str:
     """With its styles, which touch nothing outside it."""
     pictures = collage.fetch_pictures()
     layout, fitted = fit_all(pictures, WIDTH, 30)
-    tiles = list(in_threads(lambda pair: _shown(*pair), zip(collage.tiles, fitted, strict=True)))
+    pairs = zip(collage.tiles, fitted, strict=True)
+    tiles = list(in_threads(lambda pair: _shown(*pair, collage.word), pairs))
     return render("collage.html", collage=collage, layout=layout, tiles=tiles)
 
 
-def _shown(tile: Tile, fitted: Fitted) -> dict[str, Any]:
+def _shown(tile: Tile, fitted: Fitted, word: str) -> dict[str, Any]:
     picture, image = fitted.picture, fitted.image
     return {
         "box": fitted.box,
         "light": fitted.light,
         "small": data_uri("image/jpeg", encode(image, ".jpg")),
         "large": export(picture, longest=LARGE).uri,
-        "alt": alt_for(picture) or ", ".join(tile.keywords),
+        "alt": alt_for(picture) or ", ".join(tile.keywords) or word,
+        "label": " · ".join(tile.labels(word)),
         "caption": caption_for(picture),
         "keywords": tile.keywords,
         "credit": credit(picture, cropped=fitted.cropped),
@@ -49,7 +51,7 @@ def _shown(tile: Tile, fitted: Fitted) -> dict[str, Any]:
 
 def dictionary_page(title: str, collages: Sequence[Drawable], missing: Sequence[str]) -> str:
     entries = [
-        {"collage": collage, "source": image.uri, "credits": credits}
+        {"collage": collage, "source": image and image.uri, "credits": credits}
         for collage, (image, credits) in zip(collages, mosaics(collages, ENTRY_WIDTH), strict=True)
     ]
     body = render("dictionary.html", title=title, entries=entries, missing=missing)

@@ -1,6 +1,6 @@
 """A collage as one picture: bare for cards and glossaries, or with title, labels and credits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from PIL import Image, ImageDraw
 
@@ -20,19 +20,25 @@ _TITLE, _DEFINITION, _CREDIT = Pen(58, INK, bold=True), Pen(24, GREY), Pen(13, G
 _LABEL_HEIGHT = 30
 
 
-def mosaic(pictures: Sequence[Picture], width: int) -> tuple[Export, str]:
+def mosaic(
+    pictures: Sequence[Picture], width: int, *, in_a_row: bool = False
+) -> tuple[Export, str]:
     """The tiles alone, and their credits in one line."""
-    layout, tiles = fit_all(pictures, width)
+    layout, tiles = fit_all(pictures, width, in_a_row=in_a_row)
     canvas = Image.new("RGB", (layout.width, layout.height), PAPER)
     for tile in tiles:
         canvas.paste(tile.image, (tile.box.x, tile.box.y))
-    credits = "; ".join(dict.fromkeys(filter(None, map(_credit, tiles))))
+    credits = _joined(filter(None, map(_credit, tiles)))
     data = encode(canvas, ".jpg", rights=credits)
     return Export(data, ".jpg", MEDIA_TYPES[".jpg"], *canvas.size), credits
 
 
-def mosaics(collages: Sequence[Drawable], width: int) -> Iterator[tuple[Export, str]]:
-    return in_threads(lambda each: mosaic(each.fetch_pictures(), width), collages)
+def mosaics(collages: Sequence[Drawable], width: int) -> Iterator[tuple[Export | None, str]]:
+    def drawn(collage: Drawable) -> tuple[Export | None, str]:
+        size = width if len(collage.tiles) > 1 else width * 2 // 3
+        return mosaic(collage.fetch_pictures(), size) if collage.tiles else (None, "")
+
+    return in_threads(drawn, collages)
 
 
 def poster(collage: Drawable, suffix: str) -> bytes:
@@ -56,8 +62,7 @@ def poster(collage: Drawable, suffix: str) -> bytes:
     for row, line in enumerate(definition):
         _DEFINITION.write(draw, MARGIN, MARGIN + 94 + 33 * row, line)
     for number, (tile, fitted) in enumerate(zip(collage.tiles, tiles, strict=True), 1):
-        keywords = [word for word in tile.keywords if word != collage.word]
-        _label(fitted, keywords, str(number) if number in credits else "")
+        _label(fitted, tile.labels(collage.word), str(number) if number in credits else "")
         canvas.paste(fitted.image, (MARGIN + fitted.box.x, top + fitted.box.y))
     for row, (mark, line) in enumerate(small_print):
         x, y = MARGIN + column * (row >= split), foot + 30 + 19 * (row - split * (row >= split))
@@ -66,8 +71,17 @@ def poster(collage: Drawable, suffix: str) -> bytes:
     return encode(canvas, suffix, rights="; ".join(credits.values()))
 
 
+def _joined(credits: Iterable[str]) -> str:
+    """Pictures that differ only in their titles share one credit."""
+    titles: dict[str, dict[str, None]] = {}
+    for credit in credits:
+        end = credit.find("”") + 1 if credit.startswith("“") else 0
+        titles.setdefault(credit[end:], {})[credit[:end]] = None
+    return "; ".join(", ".join(each) + rest for rest, each in titles.items())
+
+
 def _credit(tile: Fitted) -> str:
-    return credit_text(tile.picture, cropped=tile.cropped)
+    return credit_text(tile.picture, cropped=tile.cropped, addresses=True)
 
 
 def _column_break(starts: list[bool]) -> int:

@@ -12,7 +12,7 @@ from limner.errors import PictureError
 from limner.parallel import in_threads
 from limner.pictures.decoding import decode, read_file
 from limner.pictures.record import Picture
-from limner.words.drawing.layout import Box, Layout, lay_out, may_crop
+from limner.words.drawing.layout import Box, Layout, lay_out, may_crop, row_of
 
 GUTTER = 4
 LEAST_KEPT = 0.5  # A picture that would lose more than half is shown whole.
@@ -32,10 +32,10 @@ class Fitted:
 
 
 def fit_all(
-    pictures: Sequence[Picture], width: int, label_height: int = 0
+    pictures: Sequence[Picture], width: int, label_height: int = 0, *, in_a_row: bool = False
 ) -> tuple[Layout, list[Fitted]]:
     """Drawings leave `label_height` clear at their foot."""
-    layout = lay_out(pictures, width + GUTTER)
+    layout = (row_of if in_a_row else lay_out)(pictures, width + GUTTER)
     boxes = [
         Box(box.x, box.y, max(box.width - GUTTER, 1), max(box.height - GUTTER, 1))
         for box in layout.boxes
@@ -45,7 +45,9 @@ def fit_all(
     return Layout(width, layout.height - GUTTER, tuple(boxes)), fitted
 
 
-def fit(picture: Picture, box: Box, rank: int = 0, label_height: int = 0) -> Fitted:
+def fit(
+    picture: Picture, box: Box, rank: int = 0, label_height: int = 0, ground: str = ""
+) -> Fitted:
     size = box.width, box.height
     image = _covering(picture, size)
     if image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255):
@@ -53,18 +55,18 @@ def fit(picture: Picture, box: Box, rank: int = 0, label_height: int = 0) -> Fit
             image = image.crop(image.getbbox())  # Only its empty margins go.
         margin, foot = min(size) // 8, min(label_height, box.height // 4)
         room = max(box.width - 2 * margin, 1), max(box.height - 2 * margin - foot // 2, 1)
-        tile = _matted(image, size, room, _TINTS[rank % len(_TINTS)], foot // 2)
+        tile = _matted(image, size, room, ground or _TINTS[rank % len(_TINTS)], foot // 2)
         return Fitted(picture, box, tile, False, True)
     image = image.convert("RGB")
     ratio = (image.width * box.height) / (image.height * box.width)
     kept = min(ratio, 1 / ratio)
     small = np.asarray(image.resize((_MAP, _MAP), Image.Resampling.BOX), np.float32)
     rim = np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
-    ground = np.median(rim, axis=0)
+    edge = np.median(rim, axis=0)
     # Diagrams and cut-outs stand on white, which can be extended unseen.
-    on_paper = bool(ground.min() > 235 and (np.abs(rim - ground).max(axis=1) < 24).mean() > 0.8)
+    on_paper = bool(edge.min() > 235 and (np.abs(rim - edge).max(axis=1) < 24).mean() > 0.8)
     if on_paper or kept < LEAST_KEPT or not may_crop(picture):
-        colour = "#" + bytes(ground.astype(np.uint8)).hex()
+        colour = "#" + bytes(edge.astype(np.uint8)).hex()
         tile = _matted(image, size, size, colour)
         if on_paper:  # Or white tiles would run into each other.
             ImageDraw.Draw(tile).rectangle((0, 0, box.width - 1, box.height - 1), outline=_EDGE)

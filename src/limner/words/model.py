@@ -1,0 +1,28 @@
+"""The weights that benchmarks/words_fit.py fits: three sets, each for a sum of log-odds.
+
+`usual`: which sense of a word people mean. `sense`: which sense a picture is of.
+`shown`: whether a picture shows the word at all.
+"""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from limner.arrays import Floats
+
+FILE = Path(__file__).parents[1] / "data/word-model.json"
+
+Features = Mapping[str, Floats | float]
+
+
+@cache
+def weights() -> dict[str, dict[str, float]]:
+    return dict(json.loads(FILE.read_text("utf-8")))
+
+
+def log_odds(part: str, features: Features) -> Floats:
+    fitted = weights()[part]
+    return np.asarray(sum(fitted.get(name, 0) * value for name, value in features.items()))
