@@ -155,7 +155,7 @@ class Readings:
             bool(own and other.synset and _are_shades(own, other.synset, close))
             for other, close in zip(self.all, alike, strict=True)
         ]
-        return np.array(flags) | (np.arange(len(flags)) == index)
+        return np.asarray(np.array(flags) | (np.arange(len(flags)) == index))
 
     def collage(self, chosen: int, counts: Sequence[int], *, is_shown: bool) -> Collage:
         """Without tiles. It is defined if pictures show that sense, or it is the usual one."""

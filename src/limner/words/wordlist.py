@@ -101,8 +101,7 @@ def distinct(listed: Iterable[ListedWord | str]) -> list[ListedWord]:
 
 def _listed(rows: list[tuple[int, list[str]]]) -> WordList:
     rows = [(number, row) for number, row in rows if any(map(words, row))]
-    if len(rows) > 10 * MOST_WORDS:
-        raise LimnerError(f"A list has at most {MOST_WORDS:,} words.")
+    _check_length(len(rows))
     numbers = [int(m[1]) for _, row in rows if (m := re.match(r"\s*(\d{1,4})\W", row[0]))]
     is_counted = numbers == [1] or any(n + 1 in numbers for n in numbers[:20])  # Not "3 bears".
     lines = [_line(number, row, is_counted) for number, row in rows]
@@ -114,8 +113,14 @@ def _listed(rows: list[tuple[int, list[str]]]) -> WordList:
     return reader.plain(lines)
 
 
+def _check_length(length: int) -> None:
+    """Quickly, before repeats are merged."""
+    if length > 25 * MOST_WORDS:
+        raise LimnerError(f"A list has at most {MOST_WORDS:,} words.")
+
+
 def _line(number: int, row: list[str], is_counted: bool) -> _Line:
-    first, *rest = (cell.strip() for cell in row)
+    first, *rest = (" ".join(cell.split()) for cell in row)
     marker = _MARKER.match(first) or (_NUMBER.match(first) if is_counted else None)
     first = first[marker.end() :] if marker else first
     is_heading = not marker and not any(rest) and (first.startswith("#") or first.endswith(":"))
@@ -217,6 +222,7 @@ class _Reader:
         return False
 
     def _finished(self) -> WordList:
+        _check_length(len(self._entries))
         entries = self._with_translations()
         seen: set[ListedWord] = set()
         for (line, _), entry in zip(self._entries, entries, strict=True):
