@@ -8,9 +8,6 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from limner.documents import names
-from limner.documents.html.article import source_of
-from limner.documents.html.tree import Element
-from limner.documents.model import Document
 
 T = TypeVar("T")
 
@@ -24,16 +21,6 @@ _ATTRIBUTE = re.compile(r"""\b(\w{1,20})=(?:"((?:\\"|[^"])*)"|'([^']*)'|`([^`]*)
 _TAG_END = re.compile(r"/?[>%]\}\}$|-?%\}$")
 _LOOK_ALIKES = str.maketrans('"<>{}`\\', "”‹›()’/")
 _LAYOUT_KEYS = ("class", "align", "position", "loading", "zoomable")
-# Those that name one picture or its size, or that wait for a script to load it.
-_OWN_CLASS = re.compile(
-    r"(wp-image|attachment|size|image|fig(ure)?)-?(\d|full|thumb)|.*lazy|limner-"
-)
-
-
-class Classes(NamedTuple):
-    figure: str = ""
-    image: str = ""
-    caption: str = ""
 
 
 class Template(NamedTuple):
@@ -75,20 +62,6 @@ def template_of(tags: list[str]) -> Template | None:
     caption = next((key for key in CAPTION_KEYS if any(key in each for each in examples)), "")
     template = Template(opening, closing[0], source, caption, layout)
     return template._replace(caption_key="caption") if template.is_hugos_own else template
-
-
-def classes_of(root: Element, document: Document) -> Classes | None:
-    """Those of its usual <figure>, if the writer has made one."""
-    sources = {each.source for each in document.pictures if not each.limner_id}
-
-    def kept(element: Element | None) -> str:
-        return " ".join(n for n in (element.classes if element else ()) if not _OWN_CLASS.match(n))
-
-    return usual(
-        Classes(kept(figure), kept(image), kept(next(figure.find("figcaption"), None)))
-        for figure in root.find("figure")
-        if (image := next(figure.find("img"), None)) and source_of(image) in sources
-    )
 
 
 def for_any_template(text: str) -> str:

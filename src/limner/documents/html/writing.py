@@ -7,13 +7,19 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from limner.documents import splicing
-from limner.documents.forms import Classes, classes_of
+from limner.documents.forms import usual
 from limner.documents.glossary import ALT_PREFIX, words_checksum
 from limner.documents.html import wordpress
-from limner.documents.html.article import article_of, is_aside_from_prose, is_furniture, text_of
+from limner.documents.html.article import (
+    article_of,
+    is_aside_from_prose,
+    is_furniture,
+    source_of,
+    text_of,
+)
 from limner.documents.html.tree import HEADINGS, Element, Text, parse
 from limner.documents.html.visibility import remove_hidden, style_sheets
 from limner.documents.model import Document, Span
@@ -25,6 +31,16 @@ if TYPE_CHECKING:
 _NOT_GLOSSED = HEADINGS | {"code", "kbd", "figcaption", "header", "aside", "summary"}
 _GAP = re.compile(r"\S[ \t]*(?>\r\n|\r|\n)[ \t]*[\r\n]")
 _CAPTION_SHORTCODE = re.compile(r'\[caption\s[^\[\]]*?\balign="(\w+)"')
+# Those that name one picture or its size, or that wait for a script to load it.
+_OWN_CLASS = re.compile(
+    r"(wp-image|attachment|size|image|fig(ure)?)-?(\d|full|thumb)|.*lazy|limner-"
+)
+
+
+class Classes(NamedTuple):
+    figure: str = ""
+    image: str = ""
+    caption: str = ""
 
 
 def write(
@@ -66,6 +82,20 @@ def _form(document: Document, text: str) -> Callable[[PreparedFigure], str]:
         return partial(_caption_shortcode, align=own[1])
     has_own = any(not picture.limner_id for picture in document.pictures)
     return partial(figure_html, classes=classes_of(parse(text), document) if has_own else None)
+
+
+def classes_of(root: Element, document: Document) -> Classes | None:
+    """Those of its usual <figure>, if the writer has made one."""
+    sources = {each.source for each in document.pictures if not each.limner_id}
+
+    def kept(element: Element | None) -> str:
+        return " ".join(n for n in (element.classes if element else ()) if not _OWN_CLASS.match(n))
+
+    return usual(
+        Classes(kept(figure), kept(image), kept(next(figure.find("figcaption"), None)))
+        for figure in root.find("figure")
+        if (image := next(figure.find("img"), None)) and source_of(image) in sources
+    )
 
 
 def _image_block(figure: PreparedFigure) -> str:

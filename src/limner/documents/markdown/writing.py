@@ -92,7 +92,7 @@ def _form(document: Document, text: str, dialect: Dialect) -> Callable[[Prepared
             example = "./" if local_picture(document, example) and example[0] != "/" else example
             return partial(_in_template, template=template, example=example, dialect=dialect)
         if 2 * sum(tag.startswith("<figure") for tag in tags) >= len(sources):
-            classes = forms.classes_of(parse(found.markup), document)
+            classes = html.classes_of(parse(found.markup), document)
             return partial(html.figure_html, classes=classes, escape=inert)
     return partial(_figure, dialect=dialect)
 
