@@ -39,6 +39,7 @@ class Format:
     embeds_pictures: bool = False  # Otherwise they are files that the document links to.
     links_are_urls: bool = True  # Otherwise they are paths, for a person to read.
     is_text: bool = True
+    unit: str = "line"  # What `Paragraph.line` counts.
     signature: bytes = b""  # A pattern that tells bytes without a name to be of this format.
 
     @property
@@ -66,7 +67,26 @@ FORMATS = {
             limits.DOCX_BYTES,
             embeds_pictures=True,
             is_text=False,
-            signature=rb"(?s)\APK\x03\x04.*word/",
+            signature=rb"(?s)\APK\x03\x04.*word/document",
+        ),
+        Format(
+            "pptx",
+            "pptx",
+            (".pptx",),
+            limits.DOCX_BYTES,
+            embeds_pictures=True,
+            is_text=False,
+            unit="slide",
+            signature=rb"(?s)\APK\x03\x04.*ppt/presentation",
+        ),
+        Format(
+            "notebook",
+            "notebook",
+            (".ipynb",),
+            limits.HTML_BYTES,
+            embeds_pictures=True,
+            unit="cell",
+            signature=rb'(?s)\A(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat)"\s*:',
         ),
         Format("text", "plain_text", (".txt", ".text"), limits.TEXT_BYTES, links_are_urls=False),
     )

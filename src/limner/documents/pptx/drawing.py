@@ -1,0 +1,144 @@
+"""The shapes that Limner adds to a slide: a picture, and its caption and credit below it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from itertools import count
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pptx.enum.text import MSO_AUTO_SIZE, PP_ALIGN
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.opc.package import Part
+from pptx.oxml.shapes.autoshape import CT_Shape
+from pptx.oxml.shapes.picture import CT_Picture
+from pptx.shapes.autoshape import Shape as TextBox
+from pptx.util import Emu, Pt
+
+from limner.documents.office import Xml
+from limner.documents.pptx.boxes import POINT, Box
+from limner.documents.pptx.design import TREE
+from limner.documents.pptx.shapes import Shape, find, first, tag
+from limner.documents.pptx.slides import LEGEND_PREFIX, Slide
+from limner.documents.pptx.text import Line, Run, height_of
+from limner.pictures.wording import shorten
+
+if TYPE_CHECKING:
+    from limner.documents.prepared import LinkedText, PreparedFigure
+
+_CAPTION_POINTS, _CREDIT_POINTS = 12, 8  # On a slide of the usual height.
+_USUAL_HEIGHT = 540 * POINT
+_LARGEST_LEGEND = 0.4  # Of the height that it shares with the picture.
+_SHORTER_CAPTIONS = (160, 100, 60, 30)  # Characters.
+_PIXEL = POINT  # No picture is enlarged past 72 pixels an inch.
+_SPACE = 4 * POINT
+
+
+class Words(NamedTuple):
+    phrases: Sequence[LinkedText]
+    points: float
+
+
+class _Layout(NamedTuple):
+    picture: Box
+    legend: Box
+    words: list[Words]
+
+
+def draw_figure(
+    slide: Slide, figure: PreparedFigure, boxes: Sequence[Box], placeholder: Shape | None = None
+) -> None:
+    """Whole and in its own proportions, in the box where it comes out largest."""
+    layouts = (_layout(figure, box, slide.page.height / _USUAL_HEIGHT) for box in boxes)
+    layout = max(layouts, key=lambda each: each.picture.area)
+    package, image = slide.part.package, figure.image
+    name = package.next_partname(f"/ppt/media/limner%d{image.suffix}")
+    link = slide.part.relate_to(
+        Part(name, image.media_type, package, image.data), RELATIONSHIP_TYPE.IMAGE
+    )
+    picture = CT_Picture.new_pic(_new_id(slide), "", "", link, *in_emu(layout.picture))
+    labels = find(picture, "*/p:cNvPr")
+    labels.attrib.update({"name": figure.source, "descr": figure.alt})
+    if placeholder:
+        labels.set("id", placeholder.labels["id"])  # An animation may refer to it.
+        find(picture, "*/p:nvPr").append(find(placeholder.element, "*/p:nvPr/p:ph"))
+        placeholder.element.getparent().replace(placeholder.element, picture)
+    else:
+        _add(slide, picture)
+    if layout.words:
+        draw_text(slide, LEGEND_PREFIX + figure.source, layout.legend, layout.words)
+
+
+def _layout(figure: PreparedFigure, box: Box, type_scale: float) -> _Layout:
+    words, below = [], 0.0
+    for words in _legends(figure, min(max(type_scale, 0.85), 3)):
+        below = text_height(words, box.width) + _SPACE * bool(words)
+        if below <= _LARGEST_LEGEND * box.height:
+            break
+    below, image = min(below, 0.8 * box.height), figure.image
+    scale = min(box.width / image.width, (box.height - below) / image.height, _PIXEL * type_scale)
+    width, height = image.width * scale, image.height * scale
+    left = box.left + (box.width - width) / 2
+    picture = Box(left, box.top, left + width, box.top + height)
+    legend = box._replace(top=picture.bottom + _SPACE, bottom=picture.bottom + below)
+    return _Layout(picture, legend, words)
+
+
+def _legends(figure: PreparedFigure, scale: float) -> Iterator[list[Words]]:
+    """Ever smaller ones. The caption gives way, since a licence asks for the whole credit."""
+    choices = [(figure.caption, scale), (figure.caption, 0.85 * scale)]
+    choices += [(shorten(figure.caption, most), 0.85 * scale) for most in _SHORTER_CAPTIONS]
+    for caption, size in (*choices, ("", 0.75 * scale)):
+        lines = [Words([(caption, "")] if caption else [], round(_CAPTION_POINTS * size))]
+        lines.append(Words(figure.credit, round(_CREDIT_POINTS * size)))
+        yield [line for line in lines if line.phrases]
+
+
+def text_height(words: Sequence[Words], width: float) -> float:
+    lines = [Line([Run(text, each.points) for text, _ in each.phrases]) for each in words]
+    return height_of(lines, width)
+
+
+def draw_text(slide: Slide, name: str, box: Box, words: Sequence[Words]) -> None:
+    element = CT_Shape.new_textbox_sp(_new_id(slide), "", *in_emu(box))
+    find(element, "*/p:cNvPr").set("name", name)
+    frame = TextBox(element, slide).text_frame
+    frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
+    frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = Emu(0)
+    looks = _usual_looks(slide)
+    for index, line in enumerate(words):
+        paragraph = frame.add_paragraph() if index else frame.paragraphs[0]
+        paragraph.alignment = PP_ALIGN.CENTER
+        for text, url in line.phrases:
+            run = paragraph.add_run()
+            run.text, run.font.size = text, Pt(line.points)
+            run.font._rPr.extend(map(deepcopy, looks))
+            run.hyperlink.address = url or None
+    _add(slide, element)
+
+
+def _usual_looks(slide: Slide) -> list[Xml]:
+    """The colour and the font of the slide's own text, which can be read on its background."""
+    unfilled = (frame for frame in slide.bodies if frame.shape.fill is None)
+    uses = Counter[Any]()
+    for run in (run for frame in unfilled for line in frame.lines for run in line.runs):
+        uses[run.fill, run.font] += len(run.text)
+    styles = [slide.design.master.text_styles("body")]
+    by_master = [first(styles, f"a:lvl1pPr/a:defRPr/a:{name}") for name in ("solidFill", "latin")]
+    looks = uses.most_common(1)[0][0] if uses else by_master
+    return [each for each in looks if tag(each) in ("solidFill", "latin")]
+
+
+def in_emu(box: Box) -> tuple[Emu, Emu, Emu, Emu]:
+    left, top, width, height = (Emu(round(n)) for n in (box.left, box.top, box.width, box.height))
+    return left, top, width, height
+
+
+def _new_id(slide: Slide) -> int:
+    used = set(slide.element.xpath("//@id"))
+    return next(number for number in count(2) if str(number) not in used)
+
+
+def _add(slide: Slide, element: Xml) -> None:
+    find(slide.element, TREE).insert_element_before(element, "p:extLst")
