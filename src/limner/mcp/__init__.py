@@ -1,0 +1,1 @@
+"""Limner as tools for an assistant, over the Model Context Protocol."""
