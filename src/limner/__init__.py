@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from limner.articles.model import Model
     from limner.articles.placement import Placement
     from limner.articles.plan import Plan
+    from limner.articles.site import SitePlan, illustrate_site
     from limner.describing.drafting import describe
     from limner.documents.reading import Text
     from limner.encoders.protocols import Calibration, PictureEncoder, TextEncoder
@@ -41,6 +42,7 @@ __all__ = [
     "Placement",
     "Plan",
     "Remedy",
+    "SitePlan",
     "Text",
     "TextEncoder",
     "__version__",
@@ -49,6 +51,7 @@ __all__ = [
     "explain",
     "explain_all",
     "illustrate",
+    "illustrate_site",
     "search",
     "train",
 ]
@@ -66,6 +69,7 @@ _HOMES = {
     "PictureEncoder": "encoders.protocols",
     "Placement": "articles.placement",
     "Plan": "articles.plan",
+    "SitePlan": "articles.site",
     "Text": "documents.reading",
     "TextEncoder": "encoders.protocols",
     "describe": "describing.drafting",
@@ -73,6 +77,7 @@ _HOMES = {
     "explain": "words.explaining",
     "explain_all": "words.dictionary",
     "illustrate": "articles.illustrating",
+    "illustrate_site": "articles.site",
     "search": "library.supply",
     "train": "articles.learning.training",
 }

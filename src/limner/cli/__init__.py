@@ -17,6 +17,7 @@ COMMANDS = {
     "caption": "give a picture a caption, alt text or tags that stay",
     "apply": "write a plan that was saved with --json",
     "serve": "open the editor's desk, a web app on this machine",
+    "mcp": "serve an assistant, over the Model Context Protocol",
     "train": "learn a house style from illustrated documents",
     "evaluate": "measure agreement with an editor's own pictures",
     "info": "say what a library holds",
