@@ -18,6 +18,7 @@ import signal
 import sys
 import traceback
 import zipfile
+from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -142,7 +143,7 @@ def mutated(random: Random, data: bytes) -> bytes:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = {name: archive.read(name) for name in archive.namelist()}
-        weights = [12 if re.search(r"(document|sheet1|content)\.xml$", n) else 1 for n in parts]
+        weights = [12 if re.search(r"(document|sheet1|content|slides/slide\d)\.xml$", n) else 1 for n in parts]
         (name,) = random.choices(list(parts), weights)
         is_bomb = random.random() < 0.005
         parts[name] = parts[name] + b" " * 2**27 if is_bomb else mutated(random, parts[name])
@@ -171,6 +172,38 @@ def word_file() -> bytes:
     package.save("seed.docx")
     with zipfile.ZipFile("seed.docx") as archive:
         return zipped({name: archive.read(name) for name in archive.namelist()})
+
+
+def deck() -> bytes:
+    import pptx
+
+    package = pptx.Presentation()
+    for layout in 0, 1, 8:
+        slide = package.slides.add_slide(package.slide_layouts[layout])
+        slide.shapes.title.text = "Tides"
+        list(slide.placeholders)[-1].text = f"{PROSE}\n[picture: a boat]"
+    slide.notes_slide.notes_text_frame.text = PROSE
+    slide.shapes.add_table(2, 2, 0, 0, 900_000, 900_000).table.cell(0, 0).text = PROSE
+    group = slide.shapes.add_group_shape().shapes
+    group.add_picture("boat.png", 0, 0, 2_000_000).crop_left = 0.2
+    group.add_shape(1, 0, 0, 900_000, 900_000).rotation = 30
+    for layout in [each for each in package.slide_layouts if not each.used_by_slides]:
+        package.slide_layouts.remove(layout)
+    package.save("seed.pptx")
+    with zipfile.ZipFile("seed.pptx") as archive:
+        return zipped({name: archive.read(name) for name in archive.namelist()})
+
+
+def notebook() -> bytes:
+    picture = {"image/png": b64encode(Path("boat.png").read_bytes()).decode()}
+    outputs = [{"data": {"text/html": [f"<b>{PROSE}"]}}, {"data": picture}, {"text": PROSE}]
+    prose = ["# Tides\n", "\n", "![A](attachment:a.png)\n", "\n", f"{PROSE} $a$:"]
+    cells = [
+        {"attachments": {"a.png": picture}, "cell_type": "markdown", "source": prose},
+        {"cell_type": "code", "metadata": {"tags": ["a"]}, "outputs": outputs, "source": "a = 1"},
+        {"cell_type": "markdown", "metadata": {"jupyter": {}}, "source": MARKDOWN},
+    ]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat_minor": 5}, indent=1).encode()
 
 
 def workbooks() -> dict[str, bytes]:
@@ -262,6 +295,8 @@ def readers() -> dict[str, tuple[Callable[[Path], object], dict[str, bytes]]]:
         "html": (use_document, {".html": HTML.encode()}),
         "text": (use_document, {".txt": TEXT.encode()}),
         "docx": (use_document, {".docx": word_file()}),
+        "pptx": (use_document, {".pptx": deck()}),
+        "notebook": (use_document, {".ipynb": notebook()}),
         "manifest": (use_manifest, tables | listings),
         "workbook": (use_manifest, workbooks()),
         "words": (read_words, tables | {".txt": WORDS.encode()}),

@@ -15,4 +15,4 @@ def test_damaged_files_give_a_result_or_a_clear_error(tmp_path):
     done = subprocess.run(line, capture_output=True, text=True)
     traces = "".join(path.read_text() for path in tmp_path.glob("*.trace"))
     assert done.returncode == 0, done.stdout + done.stderr + traces
-    assert done.stdout.count(": 8 cases") == 9
+    assert done.stdout.count(": 8 cases") == 11

@@ -23,7 +23,8 @@ from limner.library.entry import Entry, copies_among, shots_of
 from limner.library.library import Library
 from limner.library.online.fetching import signature_at
 from limner.notices import Notice
-from limner.parallel import batches, in_threads
+from limner.parallel import in_threads
+from limner.library.jobs import batches
 from limner.pictures.record import Picture
 from limner.pictures.signature import near_copies
 from limner.progress import progress
@@ -86,8 +87,8 @@ def illustrate_site(
             fact = "Another post has this picture too: nothing else fits."
             plan.notes += [Notice("reused", fact)] if plan.placements else []
         for placement in plan.placements:
-            free = taken.are_free([each.picture for each in placement.alternatives])
-            placement.alternatives = [a for a, ok in zip(placement.alternatives, free, strict=True) if ok]
+            others = placement.alternatives
+            placement.alternatives = [each for each in others if each.picture.id not in taken.ids]
     return site
 
 
@@ -120,9 +121,6 @@ class _Taken:
         with suppress(PictureError):
             signature = signature_at(picture.path) if picture.path and not known else b""
         return known[0] if known else Entry(picture, signature, np.zeros(0), None)
-
-    def are_free(self, pictures: list[Picture]) -> list[bool]:
-        return [picture.id not in self.ids for picture in pictures]
 
     def claim(self, pictures: list[Picture]) -> Iterator[bool]:
         """For each in turn, whether it was still free."""

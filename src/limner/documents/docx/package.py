@@ -16,63 +16,21 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
 from limner.documents import limits
-from limner.errors import DocumentError, LimnerError
-
-Xml = Any  # An lxml element; lxml has no types.
+from limner.documents.office import OfficeKind
+from limner.documents.office import Xml as Xml
 
 VML = "{urn:schemas-microsoft-com:vml}"
 
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_BLANKS_AND_BOMS = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
-_STRICT = b"purl.oclc.org/ooxml"
-_PICTURE_PARTS = ("word/media/", "word/embeddings/", "word/fonts/", "media/")
-
-
-@contextmanager
-def blaming_the_file() -> Iterator[None]:
-    """zipfile, lxml, python-docx and mammoth raise errors of every kind on a damaged file."""
-    try:
-        yield
-    except LimnerError:
-        raise
-    except Exception as problem:
-        raise DocumentError(
-            "It is damaged or is not a Word document. Open it and save it again as .docx."
-        ) from problem
+_WORD = OfficeKind("Word document", ".docx")
+blaming_the_file = _WORD.blaming_the_file
 
 
 def open_package(data: bytes) -> Package:
-    if data.startswith(_OLE_SIGNATURE):
-        raise DocumentError("It has a password or is an old .doc file. Save it as a plain .docx.")
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        _check_sizes(archive.infolist(), len(data))
-        tags = sum(_tags_in(archive, part) for part in archive.infolist())
-        limits.check(tags, limits.DOCX_TAGS, "XML tags")
-        if _STRICT in archive.read("_rels/.rels"):
-            raise DocumentError("It is in Strict Open XML. Save it as an ordinary Word document.")
+    _WORD.check(data)
     package = docx.Document(io.BytesIO(data))
     limits.check(int(package.element.xpath("count(//w:p)")), limits.LINES, "paragraphs")
     limits.check_repeats(_repeated_bytes(package))
     return package
-
-
-def _tags_in(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> int:
-    """Also proves the part's size: a whole read unpacks all there is, whatever was declared."""
-    if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile("Word uses no other method, and they unpack without bound")
-    longer = copy(part)
-    longer.file_size += 1
-    with archive.open(longer) as stream:
-        # Any part may be parsed, whatever its name.
-        opening = stream.read(8)
-        is_xml = _is_xml(part) or opening.lstrip(_BLANKS_AND_BOMS)[:1] in (b"<", b"")
-        size, tags = len(opening), opening.count(b"<")
-        while chunk := stream.read(limits.MB):
-            size += len(chunk)
-            tags += chunk.count(b"<") if is_xml else 0
-    if size > part.file_size:
-        raise zipfile.BadZipFile("a part is larger than it declares")
-    return tags
 
 
 def _repeated_bytes(package: Package) -> int:
@@ -83,19 +41,6 @@ def _repeated_bytes(package: Package) -> int:
     )
     uses = Counter(link.target_part for link in shown if not link.is_external)
     return sum(len(part.blob) * (count - 1) for part, count in uses.items())
-
-
-def _is_xml(part: zipfile.ZipInfo) -> bool:
-    return part.filename.endswith((".xml", ".rels")) or not part.filename.startswith(_PICTURE_PARTS)
-
-
-def _check_sizes(parts: list[zipfile.ZipInfo], packed: int) -> None:
-    limits.check(len(parts), limits.DOCX_PARTS, "parts")
-    xml = sum(part.file_size for part in parts if _is_xml(part))
-    limits.check(xml // limits.MB, limits.DOCX_XML_BYTES // limits.MB, "MB of unpacked XML")
-    allowed = min(limits.DOCX_BYTES, limits.DOCX_XML_BYTES + limits.DOCX_EXPANSION * packed)
-    unpacked = sum(part.file_size for part in parts)
-    limits.check(unpacked // limits.MB, allowed // limits.MB, "MB once unpacked")
 
 
 def body_blocks(parent: Xml) -> Iterator[Xml]:

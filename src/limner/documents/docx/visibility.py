@@ -14,16 +14,13 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
+from limner.documents import office
 from limner.documents.docx.package import VML, Xml
-from limner.errors import LimnerError
-
-Box = tuple[float, ...]  # The share cut from the left, top, right and bottom.
 
 _RUN, _VALUE = qn("w:r"), qn("w:val")
 _OFF = ("0", "false", "off")
 _HIGHLIGHTS = {"black": "000000", "white": "FFFFFF", "yellow": "FFFF00", "red": "FF0000"}
 _SIDES = ("left", "top", "right", "bottom")
-_LONGEST_SIDE = 3200  # Of a picture before its crop.
 
 
 def remove_hidden(package: Package, root: Xml) -> None:
@@ -156,8 +153,8 @@ def as_shown(package: Package) -> None:
 
 def _crop_pictures(part: Part, root: Xml) -> None:
     @cache
-    def cropped(link: str, box: Box, oval: bool) -> str:
-        data = _cropped(part.rels[link].target_part.blob, box, oval)
+    def cropped(link: str, box: office.Crop, oval: bool) -> str:
+        data = office.cropped(part.rels[link].target_part.blob, box, oval)
         name = part.package.next_partname("/word/media/cropped%d.png")
         return part.relate_to(Part(name, "image/png", data, part.package), RELATIONSHIP_TYPE.IMAGE)
 
@@ -165,43 +162,11 @@ def _crop_pictures(part: Part, root: Xml) -> None:
         frame = picture.getparent()
         if picture.tag == qn("a:blip"):
             key, cut = qn("r:embed"), frame.find(qn("a:srcRect"))
-            box = tuple(_share(cut.get(s[0], "0"), 100_000) for s in _SIDES if cut is not None)
+            box = tuple(office.share(cut.get(s[0], "0"), 100_000) for s in _SIDES if cut is not None)
             oval = frame.getparent().find(f"*/{qn('a:prstGeom')}[@prst='ellipse']") is not None
         else:
             key, oval = qn("r:id"), False
-            box = tuple(_share(picture.get(f"crop{side}", "0"), 1) for side in _SIDES)
+            box = tuple(office.share(picture.get(f"crop{side}", "0"), 1) for side in _SIDES)
         link = part.rels.get(picture.get(key))
         if (any(box) or oval) and link is not None and not link.is_external:
             picture.set(key, cropped(link.rId, box or (0, 0, 0, 0), oval))
-
-
-def _share(text: str, whole: int) -> float:
-    """A negative one adds a margin, and cuts nothing."""
-    return max(0, float(text.rstrip("f%")) / {"f": 65536, "%": 100}.get(text[-1], whole))
-
-
-def _cropped(data: bytes, box: Box, oval: bool) -> bytes:
-    """Nothing, if the picture cannot be read or none of it is left."""
-    from PIL import Image, ImageDraw
-
-    from limner.pictures.decoding import decode
-
-    def fitting(width: int, height: int) -> tuple[int, int]:
-        scale = min(1, _LONGEST_SIDE / max(width, height))
-        return max(1, round(width * scale)), max(1, round(height * scale))
-
-    try:
-        image = decode(data, fitting, Image.Resampling.BILINEAR).image
-    except LimnerError:
-        return b""
-    left, right = round(box[0] * image.width), round((1 - box[2]) * image.width)
-    top, bottom = round(box[1] * image.height), round((1 - box[3]) * image.height)
-    if left >= right or top >= bottom:
-        return b""
-    image = image.crop((left, top, right, bottom))
-    if oval:
-        mask = Image.new("1", image.size)
-        ImageDraw.Draw(mask).ellipse((0, 0, *image.size), fill=1)
-        image = Image.composite(image.convert("RGBA"), Image.new("RGBA", image.size), mask)
-    image.save(file := io.BytesIO(), "PNG", compress_level=1)
-    return file.getvalue()
