@@ -94,7 +94,9 @@ def with_placeholders(name: str, deck: pptx.presentation.Presentation) -> None:
     for (title, lines), layout in zip(talk(name, 5), (1, 1, 3, 8, 7), strict=True):
         slide = deck.slides.add_slide(deck.slide_layouts[layout])
         slide.shapes.title.text = title
-        slide.placeholders[1 if layout < 7 else 2].text = "\n".join(lines[: 1 if layout == 8 else 9])
+        slide.placeholders[1 if layout < 7 else 2].text = "\n".join(
+            lines[: 1 if layout == 8 else 9]
+        )
 
 
 def with_text_boxes(name: str, deck: pptx.presentation.Presentation) -> None:
@@ -106,13 +108,17 @@ def with_text_boxes(name: str, deck: pptx.presentation.Presentation) -> None:
         slide.background.fill.fore_color.rgb = RGBColor(20, 30, 60)
         boxes = [(title, 0.4, 1, 0.9, 36), ("\n".join(lines), 1.7, 2, (0.9, 0.4)[kind % 2], 20)]
         for text, top, height, share, points in boxes[: 1 if kind == 2 else 2]:
-            box = slide.shapes.add_textbox(width // 20, Inches(top), int(width * share), Inches(height))
+            box = slide.shapes.add_textbox(
+                width // 20, Inches(top), int(width * share), Inches(height)
+            )
             box.text_frame.text, box.text_frame.word_wrap = text, kind != 3
             for paragraph in box.text_frame.paragraphs:
                 font = paragraph.runs[0].font
                 font.size, font.color.rgb = Pt(points), RGBColor(240, 240, 230)
         if kind == 2:
-            frame = slide.shapes.add_table(len(lines), 1, width // 20, Inches(1.7), width // 2, Inches(1))
+            frame = slide.shapes.add_table(
+                len(lines), 1, width // 20, Inches(1.7), width // 2, Inches(1)
+            )
             for row, line in enumerate(lines):
                 frame.table.cell(row, 0).text = line
 
@@ -122,7 +128,9 @@ def by_pandoc(out: Path, columns: bool) -> None:
     for title, lines in talk(out.stem, 4):
         items = ["\n".join(f"- {line}" for line in some) for some in (lines[::2], lines[1::2])]
         cells = "".join(f"::: column\n{each}\n:::\n" for each in items)
-        parts.append(f"## {title}\n\n" + (f":::: columns\n{cells}::::" if columns else "\n".join(items)))
+        parts.append(
+            f"## {title}\n\n" + (f":::: columns\n{cells}::::" if columns else "\n".join(items))
+        )
     (source := out.with_suffix(".md")).write_text("\n\n".join(parts))
     run("pandoc", source, "-o", out)
 
@@ -139,7 +147,9 @@ def from_template(template: Path, out: Path) -> None:
     name = next((each for each in reversed(used) if each in by_name), next(iter(by_name)))
     spaces = " ".join(f'xmlns:{key}="{value}"' for key, value in ODF.items())
     for title, lines in talk(template.stem, 3):
-        items = "".join(f"<text:list-item><text:p>{escape(x)}</text:p></text:list-item>" for x in lines)
+        items = "".join(
+            f"<text:list-item><text:p>{escape(x)}</text:p></text:list-item>" for x in lines
+        )
         page = etree.fromstring(f'<drawing:page {spaces} drawing:master-page-name="{name}"/>')
         texts = {"title": f"<text:p>{title}</text:p>", "outline": f"<text:list>{items}</text:list>"}
         for kind, text in texts.items():

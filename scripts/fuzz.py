@@ -143,7 +143,10 @@ def mutated(random: Random, data: bytes) -> bytes:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = {name: archive.read(name) for name in archive.namelist()}
-        weights = [12 if re.search(r"(document|sheet1|content|slides/slide\d)\.xml$", n) else 1 for n in parts]
+        weights = [
+            12 if re.search(r"(document|sheet1|content|slides/slide\d)\.xml$", n) else 1
+            for n in parts
+        ]
         (name,) = random.choices(list(parts), weights)
         is_bomb = random.random() < 0.005
         parts[name] = parts[name] + b" " * 2**27 if is_bomb else mutated(random, parts[name])

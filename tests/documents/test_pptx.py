@@ -209,7 +209,9 @@ def test_any_deck_keeps_all_but_the_space_for_its_pictures(read, seed, tmp_path)
     assert [each.limner_id for each in again.pictures] == [photo.id] * len(free)
     before, after = (zipfile.ZipFile(io.BytesIO(each)) for each in (document.data, data))
     for name in (n for n in before.namelist() if n.endswith(".xml") and n.startswith("ppt/")):
-        canonical = [etree.tostring(etree.parse(z.open(name)), method="c14n") for z in (before, after)]
+        canonical = [
+            etree.tostring(etree.parse(z.open(name)), method="c14n") for z in (before, after)
+        ]
         assert name.startswith("ppt/slides/") or canonical[0] == canonical[1]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 from PIL import Image
-from samples import EXAMPLES, save_picture
+from samples import save_picture
 
 import limner
 from limner.mcp.folders import Folders
@@ -55,7 +55,15 @@ def images(blocks):
 
 
 def test_a_whole_job_over_standard_input_and_output(blog, example_library):
-    line = ["-m", "limner", "mcp", "--folder", str(blog), "--library", str(example_library.directory)]
+    line = [
+        "-m",
+        "limner",
+        "mcp",
+        "--folder",
+        str(blog),
+        "--library",
+        str(example_library.directory),
+    ]
     command = StdioServerParameters(command=sys.executable, args=line, env=dict(os.environ))
 
     async def job():
@@ -68,7 +76,9 @@ def test_a_whole_job_over_standard_input_and_output(blog, example_library):
             names = [each["picture"] for each in plan["plan"]["placements"]]
             assert names == ["rocket.jpg", "espresso.jpg"]
             which = {"plan_id": plan["plan_id"]}
-            await client.call_tool("edit_plan", which | {"action": "swap", "index": 1, "picture": cat})
+            await client.call_tool(
+                "edit_plan", which | {"action": "swap", "index": 1, "picture": cat}
+            )
             return (await client.call_tool("apply_plan", which)).structured_content
 
     text = Path(asyncio.run(job())["written"]).read_text()

@@ -70,7 +70,9 @@ def why_no_post(path: Path, folder: Path, sections: set[Path]) -> str:
 def _front_matter(document: Document) -> front_matter.FrontMatter:
     if document.format not in ("markdown", "html"):
         return front_matter.FrontMatter()
-    return front_matter.read(splicing.LINE_END.split(decode(document.data)[0].lstrip("\ufeff"), 1000))
+    return front_matter.read(
+        splicing.LINE_END.split(decode(document.data)[0].lstrip("\ufeff"), 1000)
+    )
 
 
 def is_draft(document: Document) -> bool:

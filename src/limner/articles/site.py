@@ -20,11 +20,11 @@ from limner.errors import DocumentError, LimnerError, PictureError, SourceError
 from limner.files import PathLike
 from limner.library.collection import Collection
 from limner.library.entry import Entry, copies_among, shots_of
+from limner.library.jobs import batches
 from limner.library.library import Library
 from limner.library.online.fetching import signature_at
 from limner.notices import Notice
 from limner.parallel import in_threads
-from limner.library.jobs import batches
 from limner.pictures.record import Picture
 from limner.pictures.signature import near_copies
 from limner.progress import progress

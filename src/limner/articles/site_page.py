@@ -20,7 +20,10 @@ THUMBNAIL = 360
 
 
 def proposals_page(
-    folder: Path, plans: Sequence[Plan], skipped: Mapping[Path, str], problems: Sequence[LimnerError]
+    folder: Path,
+    plans: Sequence[Plan],
+    skipped: Mapping[Path, str],
+    problems: Sequence[LimnerError],
 ) -> str:
     fact = Wording({})
 

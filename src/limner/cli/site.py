@@ -32,7 +32,9 @@ def wanted(paths: Sequence[Path], arguments: Namespace) -> bool:
     if is_folder and len(paths) > 1:
         raise limner.LimnerError("A folder is illustrated alone, without other documents.")
     if arguments.dry_run and not is_folder:
-        raise limner.LimnerError("--dry-run is for a folder. For a document, --json writes nothing.")
+        raise limner.LimnerError(
+            "--dry-run is for a folder. For a document, --json writes nothing."
+        )
     return is_folder
 
 
@@ -53,7 +55,9 @@ def run(paths: Sequence[Path], arguments: Namespace, planner: Callable[..., limn
     writes = not arguments.dry_run and (out is not None or not arguments.json)
     in_place = out and os.path.realpath(out) == str(folder) and not arguments.page
     if writes and in_place and not arguments.overwrite:
-        raise limner.LimnerError(f"That would change the posts in {out}. To do so, add --overwrite.")
+        raise limner.LimnerError(
+            f"That would change the posts in {out}. To do so, add --overwrite."
+        )
     site = limner.illustrate_site(
         folder,
         options.optional_library(arguments),
@@ -95,7 +99,9 @@ def _save_page(site: limner.SitePlan, named: Path | None, overwrite: bool) -> Pa
     key = blake2b(os.fsencode(site.folder), digest_size=6).hexdigest()
     path = named or settings.cache_folder() / "proposals" / f"{key}.html"
     data = site.to_html().encode(errors="replace")
-    like = min((p.document for p in site.plans), key=lambda p: p.stat().st_mode & 0o44, default=None)
+    like = min(
+        (p.document for p in site.plans), key=lambda p: p.stat().st_mode & 0o44, default=None
+    )
     write_bytes(path, data, overwrite=overwrite or not named, like=like)
     return path
 

@@ -67,7 +67,9 @@ class Tools:
         text: Annotated[str, Field(description="The text itself, in place of a path.")] = "",
         format: Literal["md", "html", "txt"] = "md",
         plan_id: Annotated[str, Field(description="Propose again, around what is pinned.")] = "",
-        k: Annotated[int | None, Field(description="The most pictures. Default: by length.")] = None,
+        k: Annotated[
+            int | None, Field(description="The most pictures. Default: by length.")
+        ] = None,
         fill: Annotated[bool, Field(description="Add weak matches too.")] = False,
         glossary: Annotated[bool, Field(description="Explain hard words with pictures.")] = False,
         since: Day = "",
@@ -123,7 +125,9 @@ class Tools:
         if action == "add":
             plan.add(_needed(paragraph, "paragraph"), _needed(chosen, "picture"))
         elif action == "reanchor":
-            plan.reanchor(space.folders.document(plan.document) if plan.data is None else plan.open())
+            plan.reanchor(
+                space.folders.document(plan.document) if plan.data is None else plan.open()
+            )
         elif action == "swap":
             plan.swap(_needed(index, "index"), chosen)
         elif action == "move":
@@ -162,7 +166,9 @@ class Tools:
         if (out := folders.path(name)).suffix.lower() == ".json":
             plan.save(out, overwrite=overwrite)
         else:
-            holds = is_page(document, out.name, page=page) or FORMATS[document.format].embeds_pictures
+            holds = (
+                is_page(document, out.name, page=page) or FORMATS[document.format].embeds_pictures
+            )
             plan.write(folders.output(out, with_pictures=not holds), page=page, overwrite=overwrite)
         return Answer(done | {"written": os.fspath(out)})
 
@@ -200,11 +206,15 @@ class Tools:
         )
         space.introduce(tile.picture for tile in collage.tiles)
         data = collage.to_dict() | {"notes": collage.notes}
-        data["tiles"] = [{"picture": record(t.picture), "keywords": t.keywords} for t in collage.tiles]
+        data["tiles"] = [
+            {"picture": record(t.picture), "keywords": t.keywords} for t in collage.tiles
+        ]
         del data["layout"]
         if out and collage.tiles:
             data["written"] = os.fspath(collage.write(out, overwrite=overwrite))
-        return Answer(data, [image(collage.to_bytes(".jpg"), "image/jpeg")] if collage.tiles else [])
+        return Answer(
+            data, [image(collage.to_bytes(".jpg"), "image/jpeg")] if collage.tiles else []
+        )
 
 
 def _needed(value: Given | None, name: str) -> Given:

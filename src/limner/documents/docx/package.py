@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 import io
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from copy import copy
-from typing import Any
 
 import docx
 from docx.document import Document as Package

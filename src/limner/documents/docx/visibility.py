@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -162,7 +161,9 @@ def _crop_pictures(part: Part, root: Xml) -> None:
         frame = picture.getparent()
         if picture.tag == qn("a:blip"):
             key, cut = qn("r:embed"), frame.find(qn("a:srcRect"))
-            box = tuple(office.share(cut.get(s[0], "0"), 100_000) for s in _SIDES if cut is not None)
+            box = tuple(
+                office.share(cut.get(s[0], "0"), 100_000) for s in _SIDES if cut is not None
+            )
             oval = frame.getparent().find(f"*/{qn('a:prstGeom')}[@prst='ellipse']") is not None
         else:
             key, oval = qn("r:id"), False

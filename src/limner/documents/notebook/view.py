@@ -37,7 +37,9 @@ class View:
             raise DocumentError("a cell has half of a character. Open it in Jupyter and save it")
         self.is_prose = [self._is_prose(cell) for cell in cells]
         self.pieces = [self._piece(cell, index) for index, cell in enumerate(cells)]
-        self._ended = [f"{piece}\n\n<!--{self.mark}e{n}-->\n\n" for n, piece in enumerate(self.pieces)]
+        self._ended = [
+            f"{piece}\n\n<!--{self.mark}e{n}-->\n\n" for n, piece in enumerate(self.pieces)
+        ]
         self.data = "".join(self._ended).encode()
 
     def _is_prose(self, cell: Cell) -> bool:
@@ -80,7 +82,9 @@ class View:
         return bisect_right(self._last_lines, (line or 1) - 1) + 1
 
     def as_markdown(self, document: Document) -> Document:
-        return replace(document, name=AS_MARKDOWN.name, format="markdown", data=self.data, path=None)
+        return replace(
+            document, name=AS_MARKDOWN.name, format="markdown", data=self.data, path=None
+        )
 
     def pieces_of(self, text: str) -> dict[int, str]:
         """Of this view after an edit, by their cells' indices."""

@@ -72,7 +72,9 @@ def _lines(text: str) -> list[str]:
 
 def _attachments(text: str, images: Mapping[str, Export]) -> dict[str, Any]:
     shown = sorted(names.names_in(text.encode()) & images.keys())
-    return {name: {images[name].media_type: b64encode(images[name].data).decode()} for name in shown}
+    return {
+        name: {images[name].media_type: b64encode(images[name].data).decode()} for name in shown
+    }
 
 
 def _new_cell(view: View, text: str, images: Mapping[str, Export], seed: str) -> dict[str, Any]:

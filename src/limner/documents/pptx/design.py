@@ -48,7 +48,9 @@ class Master:
         links = self._part.rels.values()
         themes = [link.target_part for link in links if link.reltype == RELATIONSHIP_TYPE.THEME]
         scheme = find(parse_xml(themes[0].blob), "*/a:clrScheme") if themes else None
-        return {tag(each): self._rgb(find(each, "*")) for each in ([] if scheme is None else scheme)}
+        return {
+            tag(each): self._rgb(find(each, "*")) for each in ([] if scheme is None else scheme)
+        }
 
     @staticmethod
     def _rgb(colour: Xml) -> str:

@@ -32,7 +32,9 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
         oval = setting(shape.inherited("p:spPr/a:prstGeom"), "prst") == "ellipse"
         data = cropped(data, crop, oval) if data and (any(crop) or oval) else data
         source = data_uri("image/png", data) if data else ""
-        source = named_data_uri(source, f"a-limner-{own}.png") if (own := limner_id(name)) else source
+        source = (
+            named_data_uri(source, f"a-limner-{own}.png") if (own := limner_id(name)) else source
+        )
         return f'<img src="{source}" alt="{escape(shape.labels.get("descr", ""))}">'
 
     def parts(slide: Slide) -> Iterator[str]:

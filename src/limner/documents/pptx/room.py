@@ -71,8 +71,12 @@ class _Space:
         self.slide, self.page, self.content = slide, slide.page, content_area(slide)
         self.gap = _GAP * self.page.width
         if slide.heading and slide.heading.shape.box.bottom < self.page.height / 2:
-            self.content = self.content._replace(top=max(self.content.top, slide.heading.reach.bottom))
-        self.taken = {shape: _reach(shape) for shape in slide.shapes if not self._is_backdrop(shape)}
+            self.content = self.content._replace(
+                top=max(self.content.top, slide.heading.reach.bottom)
+            )
+        self.taken = {
+            shape: _reach(shape) for shape in slide.shapes if not self._is_backdrop(shape)
+        }
         self.taken |= {frame.shape: frame.reach for frame in slide.frames}
         self.taken |= {
             shape: shape.box
@@ -113,7 +117,9 @@ class _Space:
     def _column(self, frame: Frame) -> Box | None:
         """The text's box and the space below it. None if another shape is set against the text."""
         box = frame.shape.box & self.page
-        others = [self.taken[s] for s in self.slide.shapes if s in self.taken and s is not frame.shape]
+        others = [
+            self.taken[s] for s in self.slide.shapes if s in self.taken and s is not frame.shape
+        ]
         if any((other.grown(1) & box.grown(-self.gap)).area for other in others):
             return None
         below = box._replace(top=box.bottom, bottom=self.content.bottom)
@@ -142,7 +148,10 @@ class _Space:
 def _can_narrow(frame: Frame) -> bool:
     """A drawn shape with words in it is part of a diagram."""
     shape = frame.shape
-    is_plain = setting(shape.inherited("p:spPr/a:prstGeom"), "prst", "rect") in ("rect", "roundRect")
+    is_plain = setting(shape.inherited("p:spPr/a:prstGeom"), "prst", "rect") in (
+        "rect",
+        "roundRect",
+    )
     is_across = setting(frame.settings, "vert", "horz") == "horz"
     return shape.is_movable and frame.wraps and is_plain and is_across
 

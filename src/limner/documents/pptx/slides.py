@@ -89,7 +89,9 @@ class Frame:
     @cached_property
     def insets(self) -> tuple[float, float]:
         """Across and down."""
-        left, top, right, bottom = (float(setting(self.settings, *each)) for each in _INSETS.items())
+        left, top, right, bottom = (
+            float(setting(self.settings, *each)) for each in _INSETS.items()
+        )
         return left + right, top + bottom
 
     @cached_property
@@ -160,7 +162,10 @@ class Slide:
         return [frame for frame in frames if any(line.text for line in frame.lines)]
 
     def lines_of(self, shape: Shape) -> list[Line]:
-        styles = [*shape.inherited("p:txBody/a:lstStyle"), self.design.master.text_styles(shape.role)]
+        styles = [
+            *shape.inherited("p:txBody/a:lstStyle"),
+            self.design.master.text_styles(shape.role),
+        ]
         return lines_in(find(shape.element, "p:txBody"), styles)
 
     @cached_property
@@ -187,7 +192,9 @@ class Slide:
         layer = self._layers[shape]
         behind = [s for s in self._filled if self._layers[s] <= layer and (s.box & shape.box).area]
         if not behind:
-            return "FFFFFF" if self.background is None else self.design.master.colour(self.background)
+            return (
+                "FFFFFF" if self.background is None else self.design.master.colour(self.background)
+            )
         nearest = max(behind, key=self._layers.__getitem__)
         is_whole = shape.box.share_in(nearest.box) >= _COVERED
         return self.design.master.colour(nearest.fill) if is_whole else ""
@@ -197,7 +204,11 @@ class Slide:
         kept = (
             replace(line, runs=runs)
             for line in lines
-            if (runs := [r for r in line.runs if is_legible(r) and colour(r.fill) != (paper or None)])
+            if (
+                runs := [
+                    r for r in line.runs if is_legible(r) and colour(r.fill) != (paper or None)
+                ]
+            )
         )
         return [line for line in kept if line.text]
 

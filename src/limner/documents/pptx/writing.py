@@ -89,7 +89,12 @@ class _Order:
         if title and not slide.heading:
             band = content_area(slide)._replace(top=0.05 * slide.page.height)
             words = [Words([(title, "")], 28)]
-            draw_text(slide, "Title", band._replace(bottom=band.top + text_height(words, band.width)), words)
+            draw_text(
+                slide,
+                "Title",
+                band._replace(bottom=band.top + text_height(words, band.width)),
+                words,
+            )
         return replace(slide)
 
     def _layouts(self) -> Any:
