@@ -63,6 +63,11 @@ HTML = f"""<!doctype html>\n<html><head><meta charset="utf-8"><title>Tides</titl
 <div class="share"><ul><li>One<li>Two</ul></div><table><tr><td colspan="2"><p>A</table><![if a]>
 <p><span class="limner-term">boats<span class="limner-gloss">A</span></span></p><svg><g/></svg>
 <script>a</script><select><option>A</select><?a?></article></body></html>"""
+WORDPRESS = f"""{PROSE}\n\n[caption id="a" width="9"]<img src="boat.png"> A[/caption]\n
+<!-- picture: a boat -->\n\n<!-- wp:paragraph -->\n<p>{PROSE}</p>\n<!-- /wp:paragraph -->\n
+<!-- wp:group {{"layout":{{"type":"flex"}}}} --><div><!-- wp:heading --><h2>A</h2>
+<!-- /wp:heading --><!-- wp:spacer /--></div><!-- /wp:group -->\n\n<!--more-->\n\n{PROSE}"""
+SLIDES = "# A\n\nB\n\n---\n\n## C\n\n- d\n\n<!-- picture: a boat -->\n\n[picture: a gull]"
 TEXT = f"Tides\n=====\n\n{PROSE}\n  {PROSE}\n\n- one\n2. two\n\n[Picture: A <boat.png>]\n\n{PROSE}"
 TABLE = [
     ["file", "caption", "tags", "taken", "word", "hint"],
@@ -255,7 +260,8 @@ def use_document(path: Path) -> None:
     document = read_document(path)
     figures = [Figure(place, boat(), "A boat") for place in (0, len(document.paragraphs))]
     glossary = [GlossaryEntry("boat", ("boats",), "A vessel.", export(boat()))]
-    render(document, figures, path.name, glossary=glossary)
+    figures += [Figure(w.paragraph, boat(), wish=w.phrase) for w in document.wishes[:3]]
+    render(document, figures, path.name, glossary=glossary, cover=Figure(0, boat()))
     render(document, figures, "page.html", page=True, glossary=glossary)
 
 
@@ -293,9 +299,15 @@ def readers() -> dict[str, tuple[Callable[[Path], object], dict[str, bytes]]]:
         ".json": json.dumps({"pictures": records}).encode(),
         ".jsonl": "\n".join(map(json.dumps, records)).encode(),
     }
+    markdown = {
+        ".md": MARKDOWN,
+        ".mdx": MARKDOWN,
+        ".markdown": f'---\nmarp: true\ncover:\n  image: ""\n---\n{SLIDES}',
+        ".qmd": f"---\nformat: revealjs\n---\n{SLIDES}",
+    }
     return {
-        "markdown": (use_document, {".md": MARKDOWN.encode(), ".mdx": MARKDOWN.encode()}),
-        "html": (use_document, {".html": HTML.encode()}),
+        "markdown": (use_document, {suffix: text.encode() for suffix, text in markdown.items()}),
+        "html": (use_document, {".html": HTML.encode(), ".htm": WORDPRESS.encode()}),
         "text": (use_document, {".txt": TEXT.encode()}),
         "docx": (use_document, {".docx": word_file()}),
         "pptx": (use_document, {".pptx": deck()}),

@@ -125,6 +125,14 @@ def test_a_caption_does_not_become_mathematics(picture):
     assert parse_document(data, "a.ipynb").pictures[0].caption.startswith(caption)
 
 
+def test_wishes_are_filled_in_their_cells(picture):
+    document = notebook("One.", "<!-- picture: a boat -->", new_code_cell("x"), "[picture: a gull]")
+    assert [(each.phrase, each.line) for each in document.wishes] == [("a boat", 2), ("a gull", 4)]
+    data = written(document, [Figure(1, picture, wish=each.phrase) for each in document.wishes])
+    assert [len(cell.get("attachments", ())) for cell in cells_of(data)] == [0, 1, 0, 1]
+    assert parse_document(data, "a.ipynb").wishes == ()
+
+
 def test_a_new_glossary_replaces_the_old_with_its_attachments(entry):
     once = written(notebook("A trawler."), [], glossary=[entry("trawler")])
     twice = written(parse_document(once, "a.ipynb"), [], glossary=[entry("gull")])

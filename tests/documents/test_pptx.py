@@ -165,6 +165,24 @@ def test_a_picture_put_where_there_is_no_room_gets_its_own_slide(read, picture):
     ]
 
 
+def test_a_wish_gives_way_to_its_picture(read, picture):
+    deck = new_deck()
+    add(deck, "Boats", f"{BOATS}\n[picture: a trawler]")
+    add(deck, "Nets", "[Picture: a net]")
+    text_box(add(deck, "Gulls", layout=TITLE_ONLY), "[picture: a gull]")
+    add(deck, "Tides", BOATS).notes_slide.notes_text_frame.text = "[picture: low tide]"
+    document = read(deck)
+    wished = [(each.phrase, each.paragraph) for each in document.wishes]
+    assert wished == [("a trawler", 1), ("a net", 2), ("a gull", 3), ("low tide", 4)]
+    assert not any("[" in each.text for each in document.paragraphs)
+    figures = [Figure(paragraph, picture, wish=phrase) for phrase, paragraph in wished]
+    after = parse_document(render(document, figures, "a.pptx").data, "a.pptx")
+    assert (after.wishes, after.paragraphs) == ((), document.paragraphs)
+    assert [each.paragraph for each in after.pictures] == [1, 2, 3, 4]
+    page = render(document, figures, "a.html").data.decode()
+    assert page.count("<figure") == 4 and "[picture" not in page
+
+
 def test_a_glossary_gets_slides_once(read, entry):
     deck = new_deck()
     add(deck, "Boats", BOATS)

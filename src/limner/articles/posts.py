@@ -9,7 +9,7 @@ from limner.documents import front_matter, splicing
 from limner.documents.formats import FORMATS, format_of
 from limner.documents.model import Document, ExistingPicture
 from limner.documents.outline import linked_picture
-from limner.documents.sites import find_site
+from limner.documents.sites import Site, find_site
 from limner.errors import DocumentError
 from limner.text import decode
 
@@ -29,9 +29,15 @@ _DRAFT_FIELDS = {"draft": "true|yes", "published": "false|no", "status": "draft|
 _PICTURE_LINK = re.compile(r"""(?i)[^\s"'\[\]{},=]{1,300}\.(?:jpe?g|png|webp|gif|avif)\b""")
 
 
+def site_of(folder: Path) -> Site | None:
+    """The folder may also be the root of a site whose posts lie further down."""
+    inner = (".", "content", "source", "src")
+    return next(filter(None, (find_site(folder / name / "index.md") for name in inner)), None)
+
+
 def documents_in(folder: Path) -> list[Path]:
     """In a site, only of the kinds that become its pages. Links to folders are not followed."""
-    site, found = find_site(folder / "index.md"), []
+    site, found = site_of(folder), []
     formats = [f for f in FORMATS.values() if not site or (f.is_text and f.links_are_urls)]
     for here, folders, files in os.walk(folder):
         is_root = site and os.path.realpath(here) == str(site.root)

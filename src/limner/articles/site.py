@@ -15,7 +15,6 @@ from limner.articles.plan import Plan, output_path
 from limner.articles.selection import InUse
 from limner.documents.model import Document
 from limner.documents.reading import read_document
-from limner.documents.sites import find_site
 from limner.errors import DocumentError, LimnerError, PictureError, SourceError
 from limner.files import PathLike
 from limner.library.collection import Collection
@@ -144,7 +143,7 @@ def _survey(
     outputs = {path: Path(os.path.realpath(destination(path))) for path in paths}
     made = {out for path, out in outputs.items() if out != path.resolve() and out.exists()}
     paths = [path for path in paths if path not in made or posts.is_output(path)]
-    sections, whole = posts.section_folders(paths), find_site(site.folder / "index.md")
+    sections, whole = posts.section_folders(paths), posts.site_of(site.folder)
     around = {*(posts.documents_in(whole.root) if whole else ()), *made} - set(paths)
 
     def surveyed(path: Path) -> tuple[str | DocumentError, InUse]:
@@ -178,7 +177,7 @@ def _lacks_prose(problem: DocumentError) -> bool:
 
 def _is_done(document: Document, k: int | None) -> bool:
     by_limner = any(picture.limner_id for picture in document.pictures)
-    return by_limner or len(document.pictures) >= (k or 1)
+    return not document.wishes and (by_limner or len(document.pictures) >= (k or 1))
 
 
 def _share_out(

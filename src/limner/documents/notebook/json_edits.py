@@ -68,7 +68,8 @@ class JsonText:
 
     def rewritten(self, holder: Item, entries: list[str], depth: int) -> Edit:
         """An object or array at that depth, with entries as they are to be written."""
-        inner = ",".join(self._line(depth + 1) + entry for entry in entries)
+        is_spaced = self.indent is None and '": ' in self.text[:100]
+        inner = (", " if is_spaced else ",").join(self._line(depth + 1) + each for each in entries)
         return holder.at + 1, holder.stop - 1, inner + self._line(depth) * bool(entries)
 
     def with_lines(self, holder: Item, lines: list[str], depth: int) -> Edit:

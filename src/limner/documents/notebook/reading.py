@@ -19,6 +19,7 @@ def read(data: bytes, path: PurePath) -> Outline:
             replace(each, line=view.cell_at(each.line), text=view.unlinked(each.text))
             for each in found.paragraphs
         ),
+        wishes=tuple(replace(each, line=view.cell_at(each.line)) for each in found.wishes),
         pictures=tuple(
             replace(each, source=view.unlinked(each.source), data=view.attached(each.source))
             if view.mark in each.source

@@ -82,8 +82,14 @@ class View:
         return bisect_right(self._last_lines, (line or 1) - 1) + 1
 
     def as_markdown(self, document: Document) -> Document:
+        """Without its pictures, whose form new ones would take: attachments need plain links."""
         return replace(
-            document, name=AS_MARKDOWN.name, format="markdown", data=self.data, path=None
+            document,
+            name=AS_MARKDOWN.name,
+            format="markdown",
+            data=self.data,
+            path=None,
+            pictures=(),
         )
 
     def pieces_of(self, text: str) -> dict[int, str]:

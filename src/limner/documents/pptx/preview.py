@@ -14,12 +14,13 @@ from limner.documents.names import limner_id, named_data_uri
 from limner.documents.pptx.shapes import Shape, find, setting
 from limner.documents.pptx.slides import LEGEND_PREFIX, POWERPOINT, Deck, Slide
 from limner.documents.pptx.text import Line
+from limner.documents.pptx.wishes import remove_wishes
 from limner.pictures.export import data_uri
 
 
 def to_html(document: Document, markers: Sequence[str]) -> str:
     after: dict[int, str] = defaultdict(str)
-    for number, marker in zip(document.anchors.places, markers, strict=False):
+    for number, marker in zip(document.anchors.places, markers, strict=True):
         after[number] += f"<p>{marker}</p>"
     cropped = cache(office.cropped)
 
@@ -52,8 +53,9 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
         yield after[slide.number]
 
     with POWERPOINT.blaming_the_file():
-        slides = Deck(document.data).slides
-        return after[0] + "\n".join(part for slide in slides for part in parts(slide))
+        deck = Deck(document.data)
+        remove_wishes(deck, document.anchors.removed)
+        return after[0] + "\n".join(part for slide in deck.slides for part in parts(slide))
 
 
 def _linked(slide: Slide, line: Line) -> str:

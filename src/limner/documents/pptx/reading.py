@@ -8,12 +8,14 @@ from pathlib import PurePath
 
 from limner.documents import names
 from limner.documents.glossary import HEADING
-from limner.documents.model import Anchors, ExistingPicture, Paragraph
+from limner.documents.model import Anchors, ExistingPicture, Paragraph, Wish
 from limner.documents.office import Xml
 from limner.documents.outline import Outline, tidy
 from limner.documents.pptx.room import room_on
 from limner.documents.pptx.shapes import find, is_on, setting, tag
 from limner.documents.pptx.slides import LEGEND_PREFIX, POWERPOINT, Deck, Slide
+from limner.documents.pptx.wishes import wishes_on
+from limner.documents.wishes import bracketed
 
 _FEW_WORDS = 30
 _SIGNPOST = re.compile(
@@ -39,6 +41,7 @@ def read(data: bytes, path: PurePath) -> Outline:
 def _outline(deck: Deck) -> Outline:
     paragraphs: list[Paragraph] = []
     pictures: list[ExistingPicture] = []
+    wishes: list[Wish] = []
     free, glossed = set[int](), set[str]()
     titles = {slide.title.casefold() for slide in deck.slides}
     opening = next((slide for slide in deck.slides[:1] if _is_opening(slide)), None)
@@ -48,7 +51,8 @@ def _outline(deck: Deck) -> Outline:
             glossed |= {line.partition(":")[0].casefold() for line in lines if ":" in line}
             continue
         rows = [", ".join(filter(None, row)) for table in slide.tables for row in table]
-        text = "\n".join(filter(None, [slide.title, *lines, *rows, *slide.spoken]))
+        parts = [slide.title, *lines, *rows, *(line.text for line in slide.spoken)]
+        text = "\n".join(part for part in parts if part and not bracketed(part))
         is_signpost = slide is opening or _is_divider(slide) or _is_agenda(slide, lines, titles)
         if any(map(str.isalnum, text)) and not is_signpost:
             number = slide.number
@@ -56,6 +60,7 @@ def _outline(deck: Deck) -> Outline:
             if not _is_pictured(slide) and room_on(slide):
                 free.add(number)
         pictures += _pictures(slide, len(paragraphs))
+        wishes += wishes_on(slide, len(paragraphs))
     places = (opening.number if opening else 0, *(each.section for each in paragraphs))
     return Outline(
         opening.title if opening else "",
@@ -63,6 +68,7 @@ def _outline(deck: Deck) -> Outline:
         tuple(pictures),
         Anchors(places, kept_words=frozenset(glossed)),
         free_slides=frozenset(free),
+        wishes=tuple(wishes),
     )
 
 

@@ -30,6 +30,7 @@ from limner.documents.pptx.shapes import (
     tag,
 )
 from limner.documents.pptx.text import Line, fraction, height_of, is_legible, lines_in, width_of
+from limner.documents.wishes import bracketed
 
 POWERPOINT = OfficeKind("PowerPoint presentation", ".pptx")
 MOST_SLIDES = 2_000
@@ -233,7 +234,7 @@ class Slide:
         if not self.texts or len((top := self.texts[0]).lines) > 1 or top.shape.role:
             return None
         largest = max(line.points for each in self.texts for line in each.lines)
-        is_short = len(top.lines[0].text) <= _LONGEST_TITLE
+        is_short = len(words := top.lines[0].text) <= _LONGEST_TITLE and not bracketed(words)
         return top if is_short and top.lines[0].points == largest else None
 
     @property
@@ -260,11 +261,11 @@ class Slide:
         ]
 
     @cached_property
-    def spoken(self) -> list[str]:
+    def spoken(self) -> list[Line]:
         """The speaker's notes."""
         shapes = shapes_in(find(self.notes.element, TREE)) if self.notes is not None else ()
         bodies = (find(s.element, "p:txBody") for s in shapes if role_of(s.element) == "body")
-        return [line.text for body in bodies for line in lines_in(body, []) if line.text]
+        return [line for body in bodies for line in lines_in(body, []) if line.text]
 
     @cached_property
     def pictures(self) -> list[Shape]:

@@ -16,6 +16,7 @@ from limner.documents.pptx.drawing import Words, draw_figure, draw_text, in_emu,
 from limner.documents.pptx.room import Reframing, Room, content_area, room_on
 from limner.documents.pptx.shapes import FOOTERS, TITLES, find
 from limner.documents.pptx.slides import POWERPOINT, Deck, Slide
+from limner.documents.pptx.wishes import remove_wishes
 from limner.pictures.wording import shorten
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ def write(
 ) -> bytes:
     with POWERPOINT.blaming_the_file():
         deck = Deck(document.data)
+        remove_wishes(deck, document.anchors.removed)
         slides, order = {slide.number: slide for slide in deck.slides}, _Order(deck)
         pictured: set[int] = set()
         for figure in figures:
@@ -65,7 +67,7 @@ def _reframe(change: Reframing) -> None:
 
 
 class _Order:
-    """Adds slides: for a glossary, and for a picture that was put by hand where there is no room."""
+    """Adds slides: for a glossary, and for a picture that is wanted on a full slide."""
 
     def __init__(self, deck: Deck) -> None:
         self._deck, self._list = deck, deck.package.element.get_or_add_sldIdLst()
