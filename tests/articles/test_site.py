@@ -6,10 +6,10 @@ import limner
 
 BOATS = "Fishing boats lie in the harbour at dawn."
 PICTURES = {
-    "boats.png": "Fishing boats in the harbour at dawn",
-    "trawler.png": "A fishing boat comes into the harbour",
-    "train.png": "A steam train crosses a viaduct",
-    "cake.png": "A chocolate cake with candles",
+    "boats.jpg": "Fishing boats in the harbour at dawn",
+    "trawler.jpg": "A fishing boat comes into the harbour",
+    "train.jpg": "A steam train crosses a viaduct",
+    "cake.jpg": "A chocolate cake with candles",
 }
 
 
@@ -36,7 +36,7 @@ def chosen(folder, photos):
 
 def test_a_picture_goes_to_the_post_that_it_fits_best(site, photos):
     folder = site({"a.md": "We saw fishing boats in a harbour, early.", "b.md": BOATS})
-    assert chosen(folder, photos) == {"a": ["trawler.png"], "b": ["boats.png"]}
+    assert chosen(folder, photos) == {"a": ["trawler.jpg"], "b": ["boats.jpg"]}
 
 
 def test_a_picture_is_used_twice_only_when_nothing_else_fits(site, photos):
@@ -47,12 +47,12 @@ def test_a_picture_is_used_twice_only_when_nothing_else_fits(site, photos):
     assert not (one.vetoed or one.placements[0].pinned)
 
 
-@pytest.mark.parametrize("shows", ["Old.\n\n![](/x.png)", "---\ncover: /x.png\n---\nOld."])
+@pytest.mark.parametrize("shows", ["Old.\n\n![](/x.jpg)", "---\ncover: /x.jpg\n---\nOld."])
 def test_what_the_rest_of_the_site_shows_counts_as_used(site, photos, shows):
     root = site({"hugo.toml": "", "content/old/a.md": shows, "content/new/b.md": BOATS})
     (root / "static").mkdir()
-    shutil.copy(photos / "boats.png", root / "static/x.png")
-    assert chosen(root / "content/new", photos) == {"b": ["trawler.png"]}
+    shutil.copy(photos / "boats.jpg", root / "static/x.jpg")
+    assert chosen(root / "content/new", photos) == {"b": ["trawler.jpg"]}
 
 
 def test_only_posts_that_need_pictures_are_planned(site, photos):

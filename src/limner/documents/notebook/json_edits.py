@@ -29,7 +29,7 @@ class JsonText:
     @classmethod
     def of(cls, text: str, is_unicode: bool) -> "JsonText":
         indent = re.match(r"\s*\{[\r\n]+([ \t]*)", text[:200].removeprefix("\ufeff"))
-        escapes = text.isascii() and re.search(r"\\u(?!00[01])[0-9a-f]{4}", text)
+        escapes = text[1:].isascii() and re.search(r"\\u(?!00[01])[0-9a-f]{4}", text)
         return cls(
             text, indent[1] if indent else None, newline_of(text), bool(escapes) or not is_unicode
         )
