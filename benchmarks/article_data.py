@@ -68,18 +68,22 @@ def pictures():
 
 @cache
 def examples(split):
+    return read_examples(ARTICLES, split, pictures())
+
+
+def read_examples(folder, split, by_name):
     rows = defaultdict(list)
-    with (ARTICLES / "answers.csv").open(encoding="utf-8", newline="") as file:
+    with (folder / "answers.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             if row["article"].startswith(split):
                 rows[row["article"]].append(row)
     found = []
     for name, answers in rows.items():
-        document = read_document(ARTICLES / name)
+        document = read_document(folder / name)
         placements = []
         for row in answers:
             place = sum(paragraph.line <= int(row["line"]) for paragraph in document.paragraphs)
-            picture = pictures()[Path(row["picture"]).name]
+            picture = by_name[Path(row["picture"]).name]
             placements.append(Placed(place, place, picture, row["cited_sentence"]))
         found.append(Example(document, tuple(placements)))
     return found

@@ -8,11 +8,15 @@ import random
 from dataclasses import replace
 from functools import cache
 
+import everyday_data as everyday
+import rivals
+import train_pixels
 from article_data import archive, examples, ids_of, source_of, variant
+from fit_layout import Case, fit_arranging, fit_choosing
 
 from limner.articles.learning import training_data
 from limner.articles.learning.examples import Example, Placed
-from limner.articles.model import SHIPPED, Model
+from limner.articles.model import SHIPPED, Layout, Model
 from limner.documents.model import Paragraph
 
 # Sources whose pictures might fit each other's articles, and so are no sure misses.
@@ -25,8 +29,13 @@ SUBJECTS = {
     "openstax-astronomy": "science",
     "openstax-biology": "science",
 }
+TRAINED_ON = (
+    "1,088 articles from OpenStax, African Storybook, Openscapes and Australia's Digital "
+    "Transformation Agency (CC BY), One Army (CC BY-SA), the 18F blog and the Tech Workers "
+    "Coalition (CC0), "
+    "and citizenscience.gov, based.cooking and The Wonder Book of Knowledge (public domain)"
+)
 WORDINGS = ["whole", "alt", "short", "tags"]
-PIXEL_ARTICLES = 5  # One article in so many is encoded for the picture model, which is slow.
 
 
 def without_model(collection):
@@ -66,7 +75,7 @@ def pools(chosen, subject):
     return ids_of(chosen), ids_of([e for e in chosen if SUBJECTS[source_of(e)] != subject])
 
 
-def foreign_lessons(example, chosen):
+def foreign_lists(example, chosen):
     """As if the text were in another language than the captions, so that meaning must do."""
     rng, foreign = random.Random(f"{example.document.name}, foreign"), replace(example)
     vars(foreign)["article"] = replace(example.article, language="und")
@@ -98,7 +107,7 @@ def digest_of(examples, rng):
 
 
 @cache
-def digest_lessons(example, chosen):
+def digest_lists(example, chosen):
     """Textbooks dwell on one subject, and their captions repeat them. Most texts do neither."""
     rng = random.Random(f"{example.document.name}, digest")
     kin = [each for each in chosen if source_of(each) == source_of(example)]
@@ -119,43 +128,95 @@ def digest_lessons(example, chosen):
     ]
 
 
-def lessons_by_article(kind):
+def short_lists_by_article():
     chosen = tuple(examples("train"))
-    names = WORDINGS if kind == "words" else ["bare"]
-
-    def other_texts(example):
-        return foreign_lessons(example, chosen) + digest_lessons(example, chosen)[:1]
-
     return {
         example: [
-            short_list
-            for collection in libraries_for(example, names, chosen)
-            for short_list in training_data.short_lists_of(example, collection)
-            if short_list.kind == kind
+            *(
+                short_list
+                for collection in libraries_for(example, WORDINGS, chosen)
+                for short_list in training_data.short_lists_of(example, collection)
+            ),
+            *foreign_lists(example, chosen),
+            *digest_lists(example, chosen)[:1],
         ]
-        + (other_texts(example) if kind == "words" else [])
-        for example in chosen[:: 1 if kind == "words" else PIXEL_ARTICLES]
+        for example in chosen
     }
 
 
-def with_confidence(ranker, taught):
+def everyday_short_lists():
+    """Real sites' captions are terse, and many pictures have none."""
+    found = []
+    for site in everyday.SITES:
+        some = everyday.captioned_examples(site, "train")
+        collection = everyday.captioned(site).collection().only(ids_of(some))
+        for example in some:
+            rng = random.Random(example.document.name)
+            others = sorted(set(ids_of(some)) - set(ids_of([example])))
+            few = ids_of([example]) + rng.sample(others, min(len(others), 10))
+            for library in collection, collection.only(rng.choice([few, others])):
+                found += training_data.short_lists_of(example, library)
+    return found
+
+
+def near_short_lists():
     """Confidence also learns from small libraries whose other pictures may be on the subject."""
-    chosen, near = tuple(taught), []
+    chosen, near = tuple(examples("train")), []
     for example in chosen:
         rng = random.Random(f"{example.document.name}, near")
         others = sorted(set(pools(chosen, "")[0]) - set(ids_of([example])))
         for name in "whole", rng.choice(["whole", "alt"]), rng.choice(["short", "tags"]):
             collection = small(variant(name).collection(), example, others, rng)
             near += training_data.short_lists_of(example, collection)
-        near += digest_lessons(example, chosen)[1:]
-    everything = [short_list for some in taught.values() for short_list in some] + near
-    return replace(ranker, fit=training_data.fit_confidence(everything))
+        near += digest_lists(example, chosen)[1:]
+    return near
 
 
-def ranker(taught, leave_out=None, stress=2):
-    """Choosing is hardest in the whole archive, so that short_list is repeated `stress` times."""
+def ranker(taught, more=(), leave_out=None, stress=2):
+    """Choosing is hardest in the whole archive, so that list counts `stress` times more."""
     kept = (some for example, some in taught.items() if source_of(example) != leave_out)
-    return training_data.fit_ranker([each for some in kept for each in some + some[:1] * stress])
+    stressed = ([replace(first, weight=1 + stress), *rest] for first, *rest in kept)
+    return training_data.fit_ranker([*(each for some in stressed for each in some), *more])
+
+
+def words_ranker():
+    taught, more = short_lists_by_article(), everyday_short_lists()
+    everything = [*(each for some in taught.values() for each in some), *more, *near_short_lists()]
+    return replace(ranker(taught, more), fit=training_data.fit_confidence(everything))
+
+
+def layout(model):
+    training = examples("train")
+    in_training = ids_of(training)
+
+    def textbooks(name, some):
+        collection = variant(name).collection().only(in_training)
+        return [Case.of(name, example, collection, model) for example in some]
+
+    def sites(condition, pictures_of):
+        return [
+            Case.of(
+                site,
+                example,
+                everyday.library(site, condition).only(pictures_of(some, example)),
+                model,
+            )
+            for site in everyday.SITES
+            for some in [everyday.examples(site, "train")]
+            for example in some
+        ]
+
+    captioned = textbooks("whole", training[::3])
+    own = [
+        case for times in ("dated", "shuffled") for case in sites(times, lambda _, e: ids_of([e]))
+    ]
+    model = replace(model, layout=fit_arranging(own + captioned, Layout()))
+    # The captioned archive counts as much as all the sites together.
+    bare = [replace(case, group="sites") for case in sites("dated", lambda some, _: ids_of(some))]
+    names = "neighbourly", "place_weight", "spread", "variety"
+    model = replace(model, layout=fit_choosing(captioned + bare, model, names))
+    half = textbooks("half", training[:: train_pixels.TEXTBOOK_ARTICLES])
+    return fit_choosing(half, model, ["uncaptioned"])
 
 
 def regression():
@@ -168,16 +229,13 @@ def regression():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-o", "--output", default=SHIPPED)
-    words, pixels = lessons_by_article("words"), lessons_by_article("pixels")
-    model = Model(
-        rankers={
-            "words": with_confidence(ranker(words), words),
-            "pixels": ranker(pixels, stress=0),
-        },
-        regression=regression(),
-        trained_on="806 articles from OpenStax (CC BY), the 18F blog (CC0) and "
-        "The Wonder Book of Knowledge (public domain)",
+    train_pixels.save_reference()
+    model = Model(outings=train_pixels.outings(), rivals=rivals.fit(), regression=regression())
+    pixels = train_pixels.ranker(train_pixels.short_lists_by_article(model))
+    model = replace(
+        model, rankers={"words": words_ranker(), "pixels": pixels}, trained_on=TRAINED_ON
     )
+    model = replace(model, layout=layout(model))
     model.save(parser.parse_args().output, overwrite=True)
 
 

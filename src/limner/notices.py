@@ -22,6 +22,7 @@ class Remedy(Enum):
     FORGET_SOURCE = "Mount it, or forget it with Library.remove()."
     SEE_INFO = "Library.info() lists them."
     UNFILTERED = "Online(unfiltered=True) turns that filter off."
+    DESCRIBE = "limner.describe(picture) downloads it."
     NAME_ASSETS = "assets= and url_prefix= say where pictures go."
     OTHER_ADDRESS = "Try another port or host."
 

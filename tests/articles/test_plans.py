@@ -6,6 +6,7 @@ import random
 import shutil
 
 import pytest
+from describing.chat_server import chat_server  # noqa: F401
 from PIL import Image
 from samples import EXAMPLES
 
@@ -130,6 +131,25 @@ def test_the_short_form_is_edited_by_names(example_library):
         example_library.find("espresso"),
         plan.placements[2].picture,
     ]
+
+
+def test_only_chosen_pictures_without_words_get_a_draft(captioned, chat_server):  # noqa: F811
+    rows = {
+        "a.jpg": {"tags": "nuthatch"},
+        "b.jpg": "Dandelion seed heads",
+        "c.jpg": {"tags": "tram"},
+    }
+    library = Library.of(captioned(rows), pixels=False)
+    assert illustrate(ARTICLE, library, 2, draft_alt=False).placements[1].alt_missing
+    worded, drafted = (plan := illustrate(ARTICLE, library, 2)).placements
+    assert (len(chat_server.asked), worded.alt_is_draft, drafted.alt_is_draft) == (1, False, True)
+    assert (drafted.figure.alt, drafted.figure.caption) == ("Coloured circles.", "")
+    assert b"![Coloured circles.]" in Plan.from_dict(plan.to_dict()).to_bytes()
+    plan.swap(1, library.find("c"))
+    assert drafted.alt_missing
+    captioned_too = illustrate(ARTICLE, library, 2, draft_captions=True).placements
+    assert [each.caption_is_draft for each in captioned_too] == [False, True]
+    assert len(chat_server.asked) == 1
 
 
 def test_a_text_needs_no_file(example_library):

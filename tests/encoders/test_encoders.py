@@ -129,7 +129,7 @@ def test_the_real_model_finds_photos_without_words(real_models, tmp_path):
     for query, expected in ("two dogs", "dogs"), ("una taza de café", "espresso"):
         assert name(library.search(query)[0].picture) == expected
     assert library.search("a football stadium") == []
-    plan = limner.illustrate(EXAMPLES / "article.md", library, k=3)
+    plan = limner.illustrate(EXAMPLES / "article.md", library, k=3, draft_alt=False)
     fitting = {"dandelions", "nuthatch", "stream", "mountain-path", "sunset", "autumn-ridge"}
     assert len(plan.placements) == 3
     assert {name(placement.picture) for placement in plan.placements} <= fitting

@@ -1,9 +1,11 @@
 """A document's prose as sentences, which is all that the methods see of it."""
 
+import datetime
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +14,9 @@ from limner.documents.model import Document, Paragraph
 from limner.language.detection import detect_language
 from limner.language.sentences import sentences
 from limner.library.collection import Collection
+
+if TYPE_CHECKING:
+    from limner.pictures.places import Place
 
 _FIGURE = r"fig(?:ure|s?\.|\b)s?|photo|picture|image|illustration|plate|exhibit"
 FIGURE_LABEL = rf"\b(?:{_FIGURE})\s*(\d+(?:[.-]\d+)*)[a-z]?\b"
@@ -34,13 +39,15 @@ class Article:
     title: str
     paragraphs: tuple[Paragraph, ...]
     language: str
+    date: datetime.date | None = None  # When it was written, if it says.
     _vectors: dict[tuple[str, str], Floats] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, document: Document) -> "Article":
         paragraphs = document.paragraphs
         sample = " ".join(p.text[:600] for p in paragraphs[:: max(1, len(paragraphs) // 12)])
-        return cls(document.title, paragraphs, detect_language(sample))
+        written = datetime.date.fromisoformat(document.date) if document.date_is_stated else None
+        return cls(document.title, paragraphs, detect_language(sample), written)
 
     @cached_property
     def _split(self) -> list[list[str]]:
@@ -68,6 +75,16 @@ class Article:
     @property
     def headings(self) -> list[str]:
         return [paragraph.heading or self.title for paragraph in self.paragraphs]
+
+    @cached_property
+    def places_named(self) -> "list[list[Place]]":
+        """By each paragraph or its heading."""
+        from limner.pictures.places import places_in
+
+        return [
+            places_in(f"{h}.\n{p.text}")
+            for h, p in zip(self.headings, self.paragraphs, strict=True)
+        ]
 
     def summed(self, by_sentence: Floats) -> Floats:
         """A row for each paragraph."""

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from limner.articles.article import Article
+from limner.articles.cautions import Cautions
 from limner.articles.glossary import glossary_words
 from limner.articles.methods import METHODS, rank
 from limner.articles.model import Model
 from limner.articles.placement import Alternative, Placement
 from limner.articles.plan import Plan
 from limner.articles.ranking import Offer, Request
-from limner.articles.selection import InUse, select
+from limner.articles.selection import InUse, Rules, Selection, select
 from limner.blas import one_blas_thread
 from limner.documents.model import Document
 from limner.documents.reading import DocumentSource, open_document
@@ -22,6 +23,7 @@ from limner.library.languages import text_notices
 from limner.library.library import Library
 from limner.library.supply import Supply
 from limner.notices import Notice, Remedy
+from limner.pictures.sequence import earlier
 from limner.progress import count
 from limner.sources.online.options import Online
 
@@ -42,6 +44,10 @@ def illustrate(
     model: Model | PathLike | None = None,
     mmr_lambda: float = 0.5,
     glossary: bool = False,
+    all_pictures: bool = False,
+    each_section: bool = False,
+    draft_alt: bool = True,
+    draft_captions: bool = False,
     keep: Sequence[Placement] = (),
     online: Online | Sequence[str] = (),
 ) -> Plan:
@@ -49,6 +55,8 @@ def illustrate(
 
     Weak matches are left out unless `fill` is set. The placements in `keep` stay as they are, and
     count towards `k`, as do the pictures that Limner put into the document before.
+    `all_pictures` places every picture that the filters allow, and `each_section` one in each
+    section that has a fit. A chosen picture without words gets a drafted alt text.
     Given a Plan, it proposes again: around what is pinned, and without what was vetoed.
     The services in `online` are sent short phrases from the text; `library` may then be None.
     """
@@ -61,7 +69,17 @@ def illustrate(
     if not isinstance(model, Model):
         model = Model() if model is None else Model.load(model)
     supply = Supply(library, filters, online, article.language)
+    if all_pictures and (k or each_section or supply.online.services or method != "auto"):
+        raise LimnerError("Placing all pictures goes with no number, section, method or service.")
     wanted, notes = _wanted(document, k, len(keep))
+    if all_pictures:
+        wanted, notes = supply.collection.size, []
+        if wanted > MOST_PICTURES:
+            raise LimnerError(f"That is {wanted:,} pictures. Select at most {MOST_PICTURES:,}.")
+    sections = [each.section for each in (*article.paragraphs[:1], *article.paragraphs)]
+    if each_section and k is None:
+        pictured = [*(each.paragraph for each in (*document.pictures, *keep))]
+        wanted, notes = len({*sections} - {sections[place] for place in pictured}), []
     if supply.online.services:
         from limner.articles.queries import search_for
 
@@ -74,29 +92,46 @@ def illustrate(
         in_use.add(placement.paragraph, placement.picture, collection)
     placements, plan.appeal = [], [0.0] * len(article.paragraphs)
     if collection.size:
-        ranking = rank(
-            Request(article, collection, model, wanted, in_use.places, mmr_lambda), method
+        request = Request(
+            article,
+            collection,
+            model,
+            wanted,
+            in_use.places,
+            mmr_lambda,
+            all_pictures,
+            each_section,
+        )
+        ranking = rank(request, method)
+        rules = Rules(
+            wanted, fill or all_pictures, Cautions(article, model), sections * each_section
         )
         selection, usable = supply.with_files(
-            lambda lost: select(ranking, wanted, fill, in_use, lost),
+            lambda lost: select(ranking, rules, in_use, lost),
             lambda selection: (choice.picture for choice in selection.choices),
             in_use.entries,
         )
-        placements = [
-            _placement(choice, entry, document, selection.in_use)
-            for choice in selection.choices
-            if (entry := usable.get(choice.picture.id))
-        ]
-        plan.appeal, notes = [round(value, 3) for value in ranking.appeal], notes + selection.notes
-    notes += supply.notes + text_notices(article.language, collection, by_meaning=method == "auto")
-    notes += _shortfall_notes(
-        [*keep, *placements], len(keep) + wanted, may_fill=bool(collection.size) and not fill
-    )
+        placements = _placements(selection, usable, document, rules)
+        plan.appeal = [round(value, 3) for value in ranking.appeal]
+        notes += [*selection.notes, *map(_withheld_notice, selection.withheld)]
+        wanted -= len(selection.withheld)
+    notes += supply.notes
+    notes += text_notices(article.language, collection, by_meaning=method == "auto")
+    if all_pictures:
+        notes += _left_over_notes(wanted - len(placements))
+    elif len(placements) < wanted:
+        may_fill = bool(collection.size) and not fill
+        notes.append(_shortfall_notice(len(keep) + len(placements), len(keep) + wanted, may_fill))
     plan.glossary = glossary_words(document, collection) if glossary else []
     if glossary and not plan.glossary:
         fact = "No hard word of the text has a picture, so there is no glossary."
         notes.append(Notice("no-glossary", fact))
     plan.placements = sorted([*keep, *placements], key=lambda placement: placement.paragraph)
+    if draft_alt or draft_captions:
+        notes += plan.draft_words(captions=draft_captions)
+    if wordless := sum(placement.alt_missing for placement in plan.placements):
+        fact = f"Alt text is missing for {count(wordless, 'picture')}: add it to the result."
+        notes.append(Notice("alt-missing", fact))
     plan.method, plan.notes, plan.phrases = method, [*notes], supply.phrases
     plan.notices = supply.notices(placement.picture for placement in plan.placements)
     return plan
@@ -127,32 +162,58 @@ def _wanted(document: Document, k: int | None, kept: int) -> tuple[int, list[Not
     ] if present >= k else []
 
 
-def _placement(choice: Offer, entry: Entry, document: Document, in_use: InUse) -> Placement:
-    chosen, *rivals = choice.options
-    offered = in_use.free(rivals)[:ALTERNATIVES]
-    return Placement(
-        paragraph=choice.paragraph,
-        picture=entry.picture,
-        line=document.paragraphs[choice.paragraph - 1].line if choice.paragraph else 0,
-        sentence=choice.sentence,
-        confidence=round(float(chosen.confidence), 3),
-        alternatives=[
-            Alternative(rival.entry.picture, round(float(rival.confidence), 3))
-            for rival in sorted(offered, key=lambda rival: -rival.confidence)
-        ],
-    )
-
-
-def _shortfall_notes(placements: list[Placement], wanted: int, may_fill: bool) -> list[Notice]:
-    notes = []
-    if len(placements) < wanted:
-        found = f"Found {len(placements)} of {count(wanted, 'picture')}"
-        notes.append(
-            Notice("weak", f"{found}: the other matches were too weak.", Remedy.FILL)
-            if may_fill
-            else Notice("too-few", f"{found}: nothing else matches.")
+def _placements(
+    selection: Selection, usable: dict[str, Entry], document: Document, rules: Rules
+) -> list[Placement]:
+    """Those at one place stand in the order that they were taken."""
+    choices = [choice for choice in selection.choices if choice.picture.id in usable]
+    lateness = earlier([choice.picture for choice in choices]).sum(axis=0)
+    placements = []
+    for choice in (choices[n] for n in lateness.argsort(kind="stable")):
+        # A picture that was withheld is offered at the nearest one that was not.
+        withheld = [
+            each.options[0]
+            for each in selection.withheld
+            if choice is min(choices, key=lambda other: abs(other.paragraph - each.paragraph))
+        ]
+        offered = selection.in_use.free([*withheld, *choice.rivals])[:ALTERNATIVES]
+        alternatives = [
+            Alternative(
+                rival.entry.picture,
+                round(float(rival.confidence), 3),
+                cautions=[*rival.cautions] or rules.cautions(rival.entry.picture, choice.paragraph),
+            )
+            for rival in offered
+        ]
+        placement = Placement(
+            paragraph=choice.paragraph,
+            picture=usable[choice.picture.id].picture,
+            line=document.paragraphs[choice.paragraph - 1].line if choice.paragraph else 0,
+            sentence=choice.sentence,
+            confidence=round(float(choice.options[0].confidence), 3),
+            alternatives=sorted(
+                alternatives, key=lambda each: (bool(each.cautions), -each.confidence)
+            ),
+            cautions=[*choice.options[0].cautions],
         )
-    if wordless := sum(placement.alt_missing for placement in placements):
-        fact = f"Alt text is missing for {count(wordless, 'picture')}: add it to the result."
-        notes.append(Notice("alt-missing", fact))
-    return notes
+        placements.append(placement)
+    return placements
+
+
+def _withheld_notice(offer: Offer) -> Notice:
+    picture = offer.picture
+    name = picture.page_url if picture.service else picture.path
+    fact = f"Left out {name}, which may mislead. {' '.join(offer.options[0].cautions)}"
+    return Notice("may-mislead", fact, paths=[picture.path])
+
+
+def _shortfall_notice(found: int, wanted: int, may_fill: bool) -> Notice:
+    lead = f"Found {found} of {count(wanted, 'picture')}"
+    if may_fill:
+        return Notice("weak", f"{lead}: the other matches were too weak.", Remedy.FILL)
+    return Notice("too-few", f"{lead}: nothing else matches.")
+
+
+def _left_over_notes(left: int) -> list[Notice]:
+    fact = f"Left out {count(left, 'picture')}: copies, shots of a burst, or those there already."
+    return [Notice("left-over", fact)] * bool(left)

@@ -13,6 +13,8 @@ from limner.files import PathLike
 from limner.storage import load_versioned, save_versioned
 
 FORMAT = 1
+# Inputs of earlier models that are no longer worked out. Each counts as its average.
+RETIRED = ("library size",)
 SHIPPED = Path(__file__).parents[1] / "data/ranker.json"
 
 
@@ -33,11 +35,12 @@ class Network:
             raise ValueError("a network's weights do not match its inputs")
 
     def standardised(self, table: Table) -> Floats:
-        if unknown := set(self.inputs) - set(table.names):
+        if unknown := set(self.inputs) - {*table.names, *RETIRED}:
             raise ModelError(f"The model needs {min(unknown)!r}, which this Limner does not know.")
-        values = table.values[..., [table.names.index(name) for name in self.inputs]]
+        columns = [table.names.index(name) if name in table.names else 0 for name in self.inputs]
+        values = table.values[..., columns]
         scaled = (values - np.array(self.means, np.float32)) / np.array(self.scales, np.float32)
-        return np.asarray(np.clip(scaled, -6, 6))
+        return np.asarray(np.clip(scaled, -6, 6) * np.isin(self.inputs, table.names))
 
     def __call__(self, table: Table) -> Floats:
         values = self.standardised(table)
@@ -68,6 +71,24 @@ class Ranker:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """How `auto` weighs pictures against each other; see `arranging` and `method`."""
+
+    sharpness: float = 1  # On a picture's own log-odds for each place.
+    stack: float = 1  # The cost of two pictures at one place,
+    near: float = 1  # and of two close together,
+    reach: float = 50  # which fades over this many words.
+    order: float = 2  # The cost of standing out of order,
+    order_prior: float = 0  # the log-odds that order holds at all,
+    order_evidence: float = 2  # and what it adds that the text agrees with it.
+    neighbourly: float = 0.5  # The share of its neighbours' chances that a place gains.
+    place_weight: float = 0.7  # How far a clear place speaks for choosing a picture.
+    spread: float = 0.5  # How far crowding speaks against it,
+    variety: float = 0  # and being like one that is chosen.
+    uncaptioned: float = 1.6  # The log-odds that make pixels' evidence comparable with words'.
+
+
+@dataclass(frozen=True)
 class Regression:
     """The paper's picturizing score, and the log-odds that a match of some cosine fits."""
 
@@ -85,6 +106,9 @@ class Model:
     regression: Regression | None = None
     before: bool = False  # Whether pictures stand before the text that they belong to.
     trained_on: str = ""
+    layout: Layout | None = None
+    outings: Network | None = None  # Whether the next photo is of the same outing.
+    rivals: Network | None = None  # Whether a name in the text stands for one in a caption.
 
     @classmethod
     def load(cls, path: PathLike) -> "Model":
@@ -95,6 +119,20 @@ class Model:
 
     def ranker(self, kind: str) -> Ranker:
         return self.rankers.get(kind) or shipped().rankers[kind]
+
+    @property
+    def arranging(self) -> Layout:
+        return self.layout or shipped().layout or Layout()
+
+    def outing_goes_on(self, table: Table) -> Floats:
+        network = self.outings or shipped().outings
+        assert network
+        return network(table)
+
+    def are_rivals(self, table: Table) -> Floats:
+        network = self.rivals or shipped().rivals
+        assert network
+        return network(table)
 
     @property
     def paper(self) -> Regression:

@@ -37,8 +37,20 @@ class Placement:
     @property
     def figure(self) -> Figure:
         caption = caption_for(self.picture) if self.caption is None else self.caption
-        alt = alt_for(self.picture) if self.alt is None else self.alt
+        alt = alt_for(self.picture) or self.drafted_alt if self.alt is None else self.alt
         return Figure(self.paragraph, self.picture, caption, alt)
+
+    @property
+    def drafted_alt(self) -> str:
+        return self.picture.drafted_alt
+
+    @property
+    def alt_is_draft(self) -> bool:
+        return bool(self.drafted_alt) and self.figure.alt == self.drafted_alt
+
+    @property
+    def caption_is_draft(self) -> bool:
+        return bool(self.drafted_alt) and self.figure.caption == self.drafted_alt
 
     @property
     def alt_missing(self) -> bool:

@@ -15,6 +15,7 @@ from limner.documents.reading import DocumentSource, open_document, parse_docume
 from limner.errors import DocumentError, LimnerError, OutputError
 from limner.files import PathLike, write_bytes
 from limner.library.online.fetching import Fetcher
+from limner.notices import Notice
 from limner.pictures.credit import credit_text
 from limner.pictures.record import Picture
 from limner.pictures.relocating import relocated
@@ -100,7 +101,8 @@ class Plan:
         data: dict[str, Any] = plain(self)
         for placement, shown in zip(self.placements, data["placements"], strict=True):
             shown["credit"] = credit_text(placement.picture) or "rights unknown"
-            shown["alt_missing"] = placement.alt_missing
+            for name in "alt_missing", "drafted_alt", "alt_is_draft", "caption_is_draft":
+                shown[name] = getattr(placement, name)
         return data
 
     def to_json(self, *, short: bool = False) -> str:
@@ -189,6 +191,12 @@ class Plan:
         appeal = dict(zip((places or [0])[1:], self.appeal, strict=False))
         self.appeal = [appeal.get(number, 0.0) for number in range(1, len(texts) + 1)]
         self._attach(new)
+
+    def draft_words(self, *, captions: bool = False) -> list[Notice]:
+        """Draft the alt text that is missing, and with `captions` the captions too."""
+        from limner.articles.drafts import draft_words
+
+        return draft_words(self.placements, self._opened or self.open(), captions=captions)
 
     def _placement(self, index: int) -> Placement:
         if not (isinstance(index, int) and 0 <= index < len(self.placements)):

@@ -28,7 +28,11 @@ def to_short_json(plan: Json) -> str:
         shown: Json = {"picture": named(placement["picture"])}
         shown |= {key: placement[key] for key in ("paragraph", "sentence", "caption", "alt")}
         shown["alternatives"] = [named(each["picture"]) for each in placement["alternatives"]]
-        shown |= {key: placement[key] for key in ("confidence", "cautions") if placement[key]}
+        shown |= {
+            key: placement[key]
+            for key in ("drafted_alt", "confidence", "cautions")
+            if placement[key]
+        }
         return _lines(shown, 2)
 
     placements = ",\n    ".join(map(short, plan["placements"]))

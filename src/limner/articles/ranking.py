@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise, tee
+from itertools import tee
 from typing import NamedTuple, Protocol
 
 from limner.articles.article import Article
@@ -27,20 +26,23 @@ class Request:
     k: int
     occupied: Sequence[int] = ()  # The places of the pictures that are there already.
     mmr_lambda: float = 0.5
+    all_pictures: bool = False
+    each_section: bool = False
 
-    @cached_property
-    def figure_places(self) -> list[int]:
-        """For each paragraph, the place of a picture that belongs to it."""
+    def figure_place(self, paragraph: int, taken: Sequence[int] = ()) -> int:
+        """Where a picture stands that belongs to a paragraph. It passes none that is `taken`."""
         paragraphs = self.article.paragraphs
-        if self.model.before:  # But never above the heading of the paragraph's own section.
-            together = (a.section == b.section for a, b in pairwise(paragraphs))
-            return [0, 0, *(n - same for n, same in enumerate(together, 2))]
-        return [0, *(_after_speech(paragraphs, each.number) for each in paragraphs)]
+        if self.model.before and paragraph:  # But never above the heading of its own section.
+            sections = {each.section for each in paragraphs[max(paragraph - 2, 0) : paragraph]}
+            return paragraph - (len(sections) == 1)
+        later = _after_speech(paragraphs, paragraph) if paragraph else 0
+        return paragraph if any(paragraph < place <= later for place in taken) else later
 
 
 class Option(NamedTuple):
     entry: Entry
     confidence: float
+    cautions: Sequence[str] = ()
 
 
 class Offer(NamedTuple):
@@ -50,6 +52,7 @@ class Offer(NamedTuple):
     sentence: str
     options: Sequence[Option]  # Best first.
     rivals: Sequence[Option] = ()  # Only as alternatives.
+    origin: tuple[int, int] = (0, 0)  # For its ranking to know it again.
 
     @property
     def picture(self) -> Picture:
@@ -63,6 +66,9 @@ class Ranking(Protocol):
 
     def offers(self, accepted: Sequence[Offer], least: float) -> Iterator[Offer]:
         """Best first, as far as they reach the `least` confidence. `accepted` grows meanwhile."""
+
+    def arranged(self, accepted: Sequence[Offer]) -> list[Offer]:
+        """The same pictures, each at its final place."""
 
 
 class Listed:
@@ -78,6 +84,9 @@ class Listed:
             answered[offer[:2]] -= 1
             if answered[offer[:2]] < 0:
                 yield offer
+
+    def arranged(self, accepted: Sequence[Offer]) -> list[Offer]:
+        return list(accepted)
 
 
 def _after_speech(paragraphs: Sequence[Paragraph], place: int) -> int:

@@ -1,15 +1,15 @@
 """From a ranking to the chosen pictures, by the rules that hold for every method."""
 
 import posixpath
+from collections.abc import Callable, Sequence
 from collections.abc import Collection as Set
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 
-from limner.articles.ranking import Offer, Option, Ranking
+from limner.articles.ranking import Listed, Offer, Option, Ranking
 from limner.documents.model import Document
 from limner.documents.reading import existing_picture_bytes
 from limner.errors import PictureError
@@ -73,32 +73,55 @@ class Selection(NamedTuple):
     choices: list[Offer]  # The first option of each is the chosen picture.
     in_use: InUse  # With those.
     notes: list[Notice]
+    withheld: list[Offer]  # Sure enough, but they may mislead.
+
+
+@dataclass(frozen=True)
+class Rules:
+    k: int
+    fill: bool = False
+    cautions: Callable[[Picture, int], list[str]] = lambda picture, place: []
+    sections: Sequence[int] = ()  # Of each place, if each section is to have just one picture.
 
 
 def select(
-    ranking: Ranking, k: int, fill: bool, in_use: InUse | None = None, lost: Set[str] = ()
+    ranking: Ranking, rules: Rules, in_use: InUse | None = None, lost: Set[str] = ()
 ) -> Selection:
     """Up to `k` offers, none of whose pictures is `lost`. Weak ones come only after all others."""
     in_use = replace(in_use, entries=[*in_use.entries]) if in_use else InUse()
+    sections = {rules.sections[place] for place in in_use.places if rules.sections}
     choices: list[Offer] = []
     screenshots: dict[Notice, None] = {}
-    for least in (WEAK, 0) if fill else (WEAK,):
-        for offer in ranking.offers(choices, least) if len(choices) < k else ():
+    sure, before = 0, len(in_use.entries)
+    # The weak are arranged with the sure even if they are left out, so filling moves nothing.
+    for least in (WEAK,) if isinstance(ranking, Listed) and not rules.fill else (WEAK, 0):
+        for offer in ranking.offers(choices, least) if len(choices) < rules.k else ():
             options, rivals = (
                 [option for option in some if option.entry.picture.id not in lost]
                 for some in (offer.options, offer.rivals)
             )
-            if not any(option.confidence >= least for option in options):
+            section = rules.sections[offer.paragraph] if rules.sections else None
+            if section in sections or not any(option.confidence >= least for option in options):
                 continue
-            if is_stray_screenshot(options[0].entry.picture):
+            if is_stray_screenshot(options[0].entry.picture) and (rules.fill or least):
                 screenshots[_screenshot_notice(options[0].entry.picture)] = None
             if (options := in_use.free(options)) and options[0].confidence >= least:
                 # A larger copy among the rivals stands in for the option.
-                choices.append(Offer(*offer[:2], free := in_use.free([*options, *rivals])))
-                in_use.entries.append(free[0].entry)
-                if len(choices) == k:
+                chosen, *rivals = in_use.free([*options, *rivals])
+                chosen = chosen._replace(
+                    cautions=rules.cautions(chosen.entry.picture, offer.paragraph)
+                )
+                choices.append(offer._replace(options=[chosen], rivals=rivals))
+                in_use.entries.append(chosen.entry)
+                sections |= set() if section is None else {section}
+                if len(choices) == rules.k:
                     break
-    return Selection(choices, in_use, list(screenshots))
+        sure = len(choices) if least or rules.fill else sure
+    choices = ranking.arranged(choices)[:sure]
+    withheld = [each for each in choices if each.options[0].cautions and not rules.fill]
+    choices = [each for each in choices if rules.fill or not each.options[0].cautions]
+    in_use.entries[before:] = [each.options[0].entry for each in choices]
+    return Selection(choices, in_use, list(screenshots), withheld)
 
 
 def _screenshot_notice(picture: Picture) -> Notice:

@@ -10,6 +10,7 @@ EXAMPLE = "limner apply plan.json -o final.md"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("plan", metavar="PLAN.json", type=Path, help="from `illustrate --json`")
+    parser.add_argument("--no-drafts", action="store_true", help="draft no missing alt text")
     output.add_output(parser)
     options.add_library(parser)
 
@@ -23,6 +24,7 @@ def run(arguments: Namespace) -> None:
     plans = [limner.Plan.from_dict(each, lambda name: library().find(name)) for each in each_plan]
     outs = output.destinations([plan.document for plan in plans], arguments)
     for plan, out in zip(plans, outs, strict=True):
+        output.give_notices([] if arguments.no_drafts else plan.draft_words())
         output.write(plan, out, arguments)
         plan.placements.sort(key=lambda placement: placement.paragraph)
         for placement in plan.placements:

@@ -28,6 +28,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-k", metavar="N", type=int, help="the most pictures (default: by length)")
     parser.add_argument("--fill", action="store_true", help="add weak matches too")
+    parser.add_argument(
+        "--all", action="store_true", help="place every picture of the source or selection"
+    )
+    parser.add_argument("--each-section", action="store_true", help="one for each that has a fit")
+    parser.add_argument("--no-drafts", action="store_true", help="draft no missing alt text")
+    parser.add_argument("--draft-captions", action="store_true", help="draft missing captions too")
     parser.add_argument("--method", choices=["auto", "paper", "keywords"], default="auto")
     parser.add_argument("--glossary", action="store_true", help="explain hard words with pictures")
     parser.add_argument("--model", metavar="FILE", type=Path, help="a file from `limner train`")
@@ -78,7 +84,9 @@ def run(arguments: Namespace) -> int:
     if arguments.json and plans:
         texts = ",\n".join(plan.to_json(short=arguments.short) for plan in plans)
         say_bytes(f"[{texts}]\n".encode() if len(paths) > 1 else f"{texts}\n".encode())
-    elif arguments.k is None and any(plan.placements for plan in plans):
+    elif not (arguments.k or arguments.all or arguments.each_section) and any(
+        plan.placements for plan in plans
+    ):
         log.info("The number of pictures follows the text's length. -k asks for more, or fewer.")
     return int(len(plans) < len(paths))
 
@@ -111,6 +119,10 @@ def _planner(arguments: Namespace) -> Callable[..., limner.Plan]:
         filters=options.filters(arguments),
         model=limner.Model.load(arguments.model) if arguments.model else None,
         glossary=arguments.glossary,
+        all_pictures=arguments.all,
+        each_section=arguments.each_section,
+        draft_alt=not arguments.no_drafts,
+        draft_captions=arguments.draft_captions,
         mmr_lambda=arguments.mmr_lambda,
         online=options.online(arguments),
     )

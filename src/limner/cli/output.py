@@ -75,7 +75,10 @@ def show(plan: limner.Plan, out: Path) -> None:
         say(f"\n  {place}: {where(placement.picture)}, {fit}")
         lines = {
             "for": placement.sentence,
-            "caption": placement.figure.caption or "(none)",
+            "caption": "(draft) " * placement.caption_is_draft + placement.figure.caption
+            or "(none)",
+            "alt": f"(draft) {placement.drafted_alt}" * placement.alt_is_draft,
+            "caution": " ".join(placement.cautions),
             "credit": credit_text(placement.picture) or "rights unknown",
         }
         for label, text in lines.items():

@@ -15,6 +15,7 @@ REMEDIES = {
     Remedy.FORGET_SOURCE: "Mount it, or forget it with `limner index --remove`.",
     Remedy.SEE_INFO: "`limner info --skipped` lists them.",
     Remedy.UNFILTERED: "--unfiltered turns that filter off.",
+    Remedy.DESCRIBE: "`limner describe PICTURE` downloads it.",
     Remedy.NAME_ASSETS: "--assets and --url-prefix say where pictures go.",
     Remedy.OTHER_ADDRESS: "Try another --port or --host.",
 }

@@ -1,8 +1,10 @@
 """What a library needs of its models. Any object of these shapes can be handed to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
 
 from limner.arrays import Floats
 
@@ -42,6 +44,26 @@ class Calibration:
     usual: float  # Between a paragraph and a picture that have nothing in common.
     scale: float  # Brings cosines to the range of a text model's.
     same_scene: float  # Between two shots of one scene.
+    # The average vector of many pictures, and then the main ways in which they differ from it.
+    reference: Floats | None = field(default=None, compare=False)
+
+    def centred(self, pictures: Floats) -> Floats:
+        """Some queries are near every picture. A product with these leaves that nearness out."""
+        return pictures if self._lacks(pictures) else pictures - np.asarray(self.reference)[0]
+
+    def levelled(self, centred: Floats) -> Floats:
+        """With less of what marks a whole kind of picture, so that what is its own counts more."""
+        if self._lacks(centred):
+            return centred
+        directions = np.asarray(self.reference)[1:]
+        return np.asarray(centred - centred @ directions.T @ directions)
+
+    def offset(self, pictures: Floats) -> float:
+        """What is left of the usual cosine once they are `centred`."""
+        return self.usual if self._lacks(pictures) else 0
+
+    def _lacks(self, pictures: Floats) -> bool:
+        return self.reference is None or self.reference.shape[1] != pictures.shape[1]
 
 
 class PictureEncoder(Encoder, Protocol):

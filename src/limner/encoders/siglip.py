@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 END, PADDING = 1, 0
+REFERENCE = Path(__file__).parents[1] / "data/siglip2-reference.npy"
 # The same pieces as tokenizer.json, which takes twenty times as long to load.
 _PIECES = "tokenizer.model"
 
@@ -51,14 +52,9 @@ SIGLIP = Pretrained(
 class SigLIP:
     """A PictureEncoder. On a CPU an int8 graph that merges tokens; on a GPU a float one."""
 
-    calibration = Calibration(
-        cosines=(0.016, 0.051, 0.066, 0.081, 0.126, 0.22),
-        scores=(0, 0.2, 0.36, 0.52, 0.72, 1),
-        per_word=0.005,
-        usual=0.06,
-        scale=12,
-        same_scene=0.95,
-    )
+    @property
+    def calibration(self) -> Calibration:
+        return _calibration()
 
     def __init__(self, *, quantised: bool | None = None) -> None:
         self._model, self._quantised = Model(SIGLIP), quantised
@@ -106,6 +102,20 @@ class SigLIP:
     def _built(self) -> tuple[Path, str]:
         quantised = not gpu_providers() if self._quantised is None else self._quantised
         return self._model.prepare(quantised=quantised), self.fingerprint
+
+
+@cache
+def _calibration() -> Calibration:
+    """benchmarks/train_pixels.py makes the reference."""
+    return Calibration(
+        cosines=(0.016, 0.051, 0.066, 0.081, 0.126, 0.22),
+        scores=(0, 0.2, 0.36, 0.52, 0.72, 1),
+        per_word=0.005,
+        usual=0.06,
+        scale=12,
+        same_scene=0.95,
+        reference=np.load(REFERENCE).astype(np.float32),
+    )
 
 
 class _TextTower:

@@ -80,11 +80,6 @@ class Collection:
         return len(self.ids)
 
     @property
-    def drawn_from(self) -> int:
-        """How many pictures had the chance to match, which a confidence must allow for."""
-        return self.size
-
-    @property
     def ids(self) -> Ints:
         return np.concatenate([np.zeros(0, np.int64), *(shard.ids for shard in self.shards)])
 

@@ -28,6 +28,7 @@ class Picture:
 
     caption: str = ""
     alt: str = ""
+    drafted_alt: str = ""  # A model's, for a picture that has no words of people's.
     title: str = ""
     tags: tuple[str, ...] = ()
     names: str = ""  # Telling words of the file and folder names: searched, never published.
@@ -53,3 +54,9 @@ class Picture:
     def has_caption(self) -> bool:
         """Whether someone described it; tags and file names do not count."""
         return bool(self.caption or self.alt)
+
+    @property
+    def has_words(self) -> bool:
+        """Whether it has any of its own, and not just those of its folder or its position."""
+        in_name = self.path and any(word in self.path.name for word in self.names.split()[:1])
+        return bool(self.has_caption or self.title or self.tags or self.private.tags or in_name)

@@ -1,7 +1,7 @@
 """What is known about a short list of pictures, for one article."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,9 +23,12 @@ class Evidence:
     def strength(self) -> Floats:
         return np.asarray(self.match.max(axis=0) + self.overall)
 
-    def likeliest(self, n: int) -> "Evidence":
+    def with_signals(self, whole: dict[str, Floats]) -> "Evidence":
+        return replace(self, whole=self.whole | whole)
+
+    def likeliest(self, n: int, by: Floats) -> "Evidence":
         ids = np.array([entry.picture.id for entry in self.entries])
-        kept = np.lexsort((ids, -self.strength))[:n]
+        kept = np.lexsort((ids, -by))[:n]
         return Evidence(
             [self.entries[i] for i in kept],
             {name: signal[:, kept] for name, signal in self.pairs.items()},

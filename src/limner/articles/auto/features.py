@@ -8,10 +8,6 @@ from limner.arrays import Floats, softmax
 from limner.articles.article import Article
 from limner.articles.auto.evidence import Evidence
 
-# A match is likelier to be chance in a larger library. Outside this range that stops telling:
-# a handful of pictures need not fit, and a huge archive has more that fit as well as seem to.
-_LIBRARY_SIZES = 30, 3000
-
 
 class Table(NamedTuple):
     names: tuple[str, ...]
@@ -29,14 +25,14 @@ class Features(NamedTuple):
     place: Table  # Pictures x places, of which the first is the lead. Where would it stand?
 
 
-def features(article: Article, evidence: Evidence, library_size: int) -> Features:
-    alone = _alone(article, evidence, library_size)
+def features(article: Article, evidence: Evidence) -> Features:
+    alone = _alone(article, evidence)
     return Features(
         Table.of(alone), Table.of(alone | _rivals(evidence)), Table.of(_places(article, evidence))
     )
 
 
-def _alone(article: Article, evidence: Evidence, library_size: int) -> dict[str, Floats]:
+def _alone(article: Article, evidence: Evidence) -> dict[str, Floats]:
     match = evidence.match
     at_best = match.argmax(axis=0), np.arange(match.shape[1])
     return {
@@ -46,7 +42,6 @@ def _alone(article: Article, evidence: Evidence, library_size: int) -> dict[str,
         "match of runner-up": np.sort(match, axis=0)[-2:][0],
         "match on average": match.mean(axis=0),
         "article length": np.log([len(article.sentences)]),
-        "library size": np.log(np.clip([library_size], *_LIBRARY_SIZES)),
     }
 
 
@@ -96,6 +91,9 @@ def _places(article: Article, evidence: Evidence) -> dict[str, Floats]:
         "position: opens a section": np.diff(sections, prepend=-1) != 0,
         "position: ends a section": np.diff(sections, append=-1) != 0,
         "position: words": lengths - np.median(lengths),
+        "position: length": lengths,
+        "position: length of next": np.append(lengths[1:], lengths[-1]),
+        "position: near the top": 1 / np.arange(1, len(paragraphs) + 1),
         "position: leads on": np.array([p.text.endswith(":") for p in paragraphs]),
     }
     columns = by_pair | {name: value[:, None] for name, value in by_paragraph.items()}
@@ -106,6 +104,11 @@ def _places(article: Article, evidence: Evidence) -> dict[str, Floats]:
         "position: lead": lead,
         "position: lead for the whole": lead * evidence.overall[:, None],
         "position: lead for a vague one": lead * (match.max(axis=0) - match.mean(axis=0))[:, None],
+        "position: lead for the best": lead * (evidence.overall - evidence.overall.max())[:, None],
+        # A recipe is mostly short lines, and opens with its dish.
+        "position: lead of short lines": lead * np.mean(lengths < np.log(9)),
+        "position: lead of a long text": lead * np.log(np.expm1(lengths).sum() + 1),
+        "position: lead of many places": lead * np.log(len(paragraphs)),
     }
 
 

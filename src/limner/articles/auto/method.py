@@ -1,151 +1,143 @@
-"""The default method: chooses places and pictures together."""
+"""The default method: chooses pictures and places together, and then arranges those chosen."""
 
-import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from limner.arrays import Floats, Ints, sigmoid, softmax, top
+from limner.arrays import Floats, sigmoid, softmax, top
 from limner.articles.article import Article
-from limner.articles.auto.evidence import Evidence
-from limner.articles.auto.features import features
-from limner.articles.auto.pixel_evidence import pixel_evidence
-from limner.articles.auto.word_evidence import word_evidence
+from limner.articles.auto.arranging import Arrangement, crowding, nearby
+from limner.articles.auto.scoring import SHORT_LIST, Scores, evidence_for, score
 from limner.articles.ranking import Offer, Option, Request
-from limner.library.collection import Collection
 from limner.parallel import in_threads
+from limner.pictures.sequence import earlier
 
-SHORT_LIST = 40
-NEIGHBOURLY = 0.5  # A place gains this share of its neighbours' chances.
-WORDS_AWAY, WORTH_THERE = (15, 40, 100), (0.4, 0.85, 1.0)  # What a place near a picture is worth.
-NEXT_PLACE = 0.85  # The most that the place beside a picture is worth.
-PLACE_WEIGHT = 0.7
-# Pixels are weaker evidence than captions, so by chance alone captioned pictures crowd out others.
-UNCAPTIONED = 5.0  # On the odds, so that no doubtful picture passes a sure one.
-PLAINLY_WORSE = 0.8
+RIVALS = 16
 
 
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """Places x pictures, for one window and one kind of evidence."""
+def rank(request: Request) -> "Pairs":
+    article, collection, model = request.article, request.collection, request.model
+    n = max(SHORT_LIST, 3 * request.k // len(article.windows) + len(request.occupied))
+    n = max(n, collection.size) if request.all_pictures else n
 
-    window: Article
-    evidence: Evidence
-    places: Ints
+    def scores_in(window: Article) -> list[Scores]:
+        return [score(window, *each, model) for each in evidence_for(window, collection, model, n)]
+
+    scored = [each for some in in_threads(scores_in, article.windows) for each in some]
+    if request.all_pictures:
+        matched = [int(entry.picture.id, 16) for each in scored for entry in each.entries]
+        if rest := collection.entries(np.setdiff1d(collection.ids, matched)):
+            scored.append(Scores.unknown(article, rest))
+    return Pairs(request, scored)
+
+
+class _Table(NamedTuple):
+    """Pictures x places."""
+
     worth: Floats
     confidence: Floats
 
 
-def evidence_for(
-    window: Article, collection: Collection, n: int = SHORT_LIST
-) -> Iterator[tuple[str, Evidence]]:
-    if words := word_evidence(window, collection, n):
-        yield "words", words
-    if collection.sees and (pixels := pixel_evidence(window, collection, n)):
-        yield "pixels", pixels
-
-
-def score(request: Request, window: Article, kind: str, evidence: Evidence) -> Scores:
-    ranker = request.model.ranker(kind)
-    inputs = features(window, evidence, request.collection.drawn_from)
-    choice, logits = ranker.choice(inputs.choice), ranker.place(inputs.place).T
-    # Editors sometimes put a picture by text that has nothing to do with it. Limner does not.
-    behind = evidence.match.max(axis=0) - np.vstack([evidence.match[:1], evidence.match])
-    logits -= 2 * np.maximum(behind - PLAINLY_WORSE, 0)
-    if window.paragraphs[0].number > 1:
-        logits[0] = -np.inf
-    where = softmax(logits, axis=0)
-    padded = np.pad(where, ((1, 1), (0, 0)))
-    near = where + np.minimum(NEIGHBOURLY * (padded[:-2] + padded[2:]), 2 * where)
-    if kind == "pixels":
-        choice += np.log([1 if e.picture.has_caption else UNCAPTIONED for e in evidence.entries])
-    worth = sigmoid(choice) * near**PLACE_WEIGHT
-    confidence = sigmoid(ranker.fit(inputs.fit)) * np.sqrt(np.minimum(3 * where / where.max(0), 1))
-    places = np.array([0, *(paragraph.number for paragraph in window.paragraphs)])
-    return Scores(window, evidence, places, worth, confidence)
-
-
-def rank(request: Request) -> "Pairs":
-    article, collection = request.article, request.collection
-    n = max(SHORT_LIST, 3 * request.k // len(article.windows) + len(request.occupied))
-
-    def scores_in(window: Article) -> list[Scores]:
-        return [score(request, window, *each) for each in evidence_for(window, collection, n)]
-
-    scored = [each for some in in_threads(scores_in, article.windows) for each in some]
-    appeal = np.zeros(len(article.paragraphs) + 1)
-    for scores in scored:
-        np.maximum.at(appeal, scores.places, scores.confidence.max(axis=1))
-    return Pairs(request, scored, appeal[1:].tolist())
-
-
-@dataclass(frozen=True)
 class Pairs:
-    request: Request
-    scored: list[Scores]
-    appeal: list[float]
+    def __init__(self, request: Request, scored: list[Scores]) -> None:
+        self._request, self._scored, self._layout = request, scored, request.model.arranging
+        self._tables = list(map(self._table, scored))
+        paragraphs = request.article.paragraphs
+        self._words = np.cumsum([0, *(len(each.text.split()) for each in paragraphs)])
+        self._sections = np.array([paragraphs[0].section, *(each.section for each in paragraphs)])
+
+    def _table(self, scores: Scores) -> _Table:
+        layout = self._layout
+        near = nearby(softmax(scores.place), layout) ** layout.place_weight
+        bare = [scores.kind == "pixels" and not e.picture.has_caption for e in scores.entries]
+        chosen = sigmoid(scores.choice + layout.uncaptioned * np.array(bare))
+        return _Table(
+            chosen[:, None] * near, scores.fit[:, None] * near / near.max(1, keepdims=True)
+        )
+
+    @cached_property
+    def appeal(self) -> list[float]:
+        appeal = np.zeros(len(self._words))
+        for scores, table in zip(self._scored, self._tables, strict=True):
+            np.maximum.at(appeal, scores.places, table.confidence.max(axis=0))
+        return list(appeal[1:].tolist())
 
     def offers(self, accepted: Sequence[Offer], least: float) -> Iterator[Offer]:
         """The best pair, again and again. Each choice makes its surroundings worth less."""
-        scored, homes = self.scored, np.array(self.request.figure_places)
-        words = np.cumsum(
-            [0, *(len(each.text.split()) for each in self.request.article.paragraphs)]
-        )
-        room: Floats = np.ones(len(homes))
-        for place in (*self.request.occupied, *(offer.paragraph for offer in accepted)):
-            room = _room_left(room, place, words)
-        # Worth only ever falls, so a picture is looked at again only when it reaches the top.
-        queue = [
-            (-worth, number, column)
-            for number, scores in enumerate(scored)
-            for column, worth in enumerate(scores.worth.max(axis=0).tolist())
+        room = np.ones(len(self._words))
+        worths = [
+            np.where(each.confidence >= least, each.worth + 1e-30, 0) for each in self._tables
         ]
-        heapq.heapify(queue)
-        while queue:
-            _, number, column = heapq.heappop(queue)
-            scores = scored[number]
-            usable = scores.confidence[:, column] >= least
-            worths = np.where(usable, scores.worth[:, column] * room[homes[scores.places]], -1)
-            worth, row = float(worths.max()), int(worths.argmax())
-            if worth < 0:
-                continue
-            if queue and worth < -queue[0][0]:
-                heapq.heappush(queue, (-worth, number, column))
-                continue
-            entry, place = scores.evidence.entries[column], int(homes[scores.places[row]])
-            wanted, before = Option(entry, float(scores.confidence[row, column])), len(accepted)
-            rivals = _rivals([each for each in scored if each.window is scores.window], row)
-            yield Offer(place, _sentence(scores, row, column), [wanted], rivals)
-            if len(accepted) > before:
-                room = _room_left(room, place, words)
+        for place in self._request.occupied:
+            room *= self._room_beside(place)
+        counted = 0
+        while worths:
+            for offer in accepted[counted:]:
+                room *= self._room_beside(offer.paragraph)
+                number, column = offer.origin
+                likeness = self._scored[number].likeness[column].clip(0, 1)
+                worths[number] *= np.exp(-self._layout.variety * likeness[:, None] ** 4)
+            counted = len(accepted)
+            now = [each * room[s.places] for each, s in zip(worths, self._scored, strict=True)]
+            number = int(np.argmax([each.max() for each in now]))
+            column, row = map(int, np.unravel_index(now[number].argmax(), now[number].shape))
+            if not now[number][column, row]:
+                return
+            worths[number][column] = 0
+            entry, confidence = (
+                self._scored[number].entries[column],
+                self._tables[number].confidence,
+            )
+            yield self._offer(Option(entry, float(confidence[column, row])), number, column, row)
 
+    def _room_beside(self, place: int) -> Floats:
+        """What each place is still worth. A picture speaks for its share of the whole text."""
+        layout, words = self._layout, self._words
+        share = words[-1] / (2 * (self._request.k + len(self._request.occupied)) + 1) + 1
+        cost = layout.spread * np.exp(-np.abs(words - words[place]) / share)
+        room = np.exp(-cost - layout.place_weight * crowding(words, layout, np.array([place]))[0])
+        if self._request.each_section:
+            return np.where(self._sections == self._sections[place], 0, room)
+        return np.asarray(room)
 
-def _room_left(room: Floats, place: int, words: Ints) -> Floats:
-    """What each place is still worth, by the words between it and the nearest picture.
+    def _offer(self, option: Option, number: int, column: int, row: int) -> Offer:
+        scores = self._scored[number]
+        ranked = [
+            (-table.worth[rival, row], Option(other.entries[rival], table.confidence[rival, row]))
+            for other, table in zip(self._scored, self._tables, strict=True)
+            if other.window is scores.window
+            for rival in top(table.worth[:, row], RIVALS)
+        ]
+        rivals = [rival for _, rival in sorted(ranked, key=lambda each: each[0])]
+        sentence = scores.sentence(row, column)
+        return Offer(int(scores.places[row]), sentence, [option], rivals, (number, column))
 
-    Only pictures at one place add up, or a gap between two would be worse than a stack.
-    """
-    gaps, beside = np.abs(words - words[place]), np.abs(np.arange(len(words)) - place) == 1
-    close = np.interp(gaps, WORDS_AWAY, WORTH_THERE)
-    left = np.minimum(room, np.minimum(close, np.where(beside, NEXT_PLACE, 1)))
-    left[place] = room[place] * WORTH_THERE[0]
-    return np.asarray(left)
+    def arranged(self, accepted: Sequence[Offer]) -> list[Offer]:
+        moved = list(accepted)
+        for window in {self._scored[offer.origin[0]].window: None for offer in accepted}:
+            here = [n for n, o in enumerate(accepted) if self._scored[o.origin[0]].window is window]
+            others = [offer.paragraph for n, offer in enumerate(moved) if n not in here]
+            rows = self.arrangement([accepted[n] for n in here], others).places(self._layout)
+            for n, row in zip(here, rows.tolist(), strict=True):
+                moved[n] = self._offer(accepted[n].options[0], *accepted[n].origin, row)
+        taken = sorted({*self._request.occupied, *(offer.paragraph for offer in moved)})
+        return [
+            each._replace(paragraph=self._request.figure_place(each.paragraph, taken))
+            for each in moved
+        ]
 
-
-def _rivals(scored: list[Scores], row: int) -> list[Option]:
-    ranked = [
-        (
-            -scores.worth[row, column],
-            Option(scores.evidence.entries[column], scores.confidence[row, column]),
+    def arrangement(self, offers: Sequence[Offer], others: Sequence[int] = ()) -> Arrangement:
+        """Of some pictures in one window."""
+        places = self._scored[offers[0].origin[0]].places
+        logits = np.array(
+            [self._scored[n].place[column] for n, column in (o.origin for o in offers)]
         )
-        for scores in scored
-        for column in top(scores.worth[row], 16)
-    ]
-    return [option for _, option in sorted(ranked, key=lambda each: each[0])]
-
-
-def _sentence(scores: Scores, row: int, column: int) -> str:
-    window = scores.window
-    start, end = window.starts[row - 1 : row + 1] if row else (0, len(window.quotes))
-    return str(window.quotes[start + scores.evidence.sentences[start:end, column].argmax()])
+        if self._request.each_section:
+            own = self._sections[[offer.paragraph for offer in offers]]
+            logits -= 99 * (self._sections[places] != own[:, None])
+        rows = {place: row for row, place in enumerate(places.tolist())}
+        occupied = [rows[place] for place in (*self._request.occupied, *others) if place in rows]
+        order = earlier([offer.picture for offer in offers])
+        return Arrangement(logits, order, self._words[places], np.array(occupied, int))

@@ -31,9 +31,10 @@ def word_evidence(article: Article, collection: Collection, n: int) -> Evidence 
         *collection.by_terms(queries, depth),
         *collection.by_meaning(paragraphs, depth),
         *collection.by_terms([_query([*terms, stems(article.title)])], 30),
-        *collection.by_meaning(np.array([whole, title]), 25),
+        *collection.by_meaning(np.array([whole, title]), max(25, n // 2)),
     )
-    entries = [entry for entry in found if entry.text]
+    # A town's or a folder's name says nothing of which photo shows what. Pixels do.
+    entries = [e for e in found if e.text and (e.pixels is None or e.picture.has_words)]
     if not entries:
         return None
     shared = overlap(article, terms, entries, collection)
@@ -64,7 +65,8 @@ def word_evidence(article: Article, collection: Collection, n: int) -> Evidence 
     match += pairs["terms"] + pairs["terms of sentence"]
     overall = totals["meaning of article"] + totals["terms of article"]
     likeness, answered = meanings @ meanings.T, near + shared.sentences
-    return Evidence(entries, pairs, totals, match, overall, likeness, answered).likeliest(n)
+    evidence = Evidence(entries, pairs, totals, match, overall, likeness, answered)
+    return evidence.likeliest(n, evidence.strength)
 
 
 def _query(sentences: list[list[str]]) -> dict[str, float]:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from limner.articles.cautions import Cautions
 from limner.articles.learning.examples import Example
 from limner.articles.methods import rank
 from limner.articles.model import Model
 from limner.articles.ranking import Offer, Request
-from limner.articles.selection import select
+from limner.articles.selection import Rules, select
 from limner.library.collection import Collection
 
 
@@ -36,7 +37,9 @@ def illustrate_again(
 ) -> list[Offer]:
     """As if it had no pictures."""
     request = Request(example.article, collection, model, len(example.placements))
-    return select(rank(request, method), request.k, fill).choices
+    return select(
+        rank(request, method), Rules(request.k, fill, Cautions(example.article, model))
+    ).choices
 
 
 def agreement(example: Example, choices: Sequence[Offer]) -> Agreement:

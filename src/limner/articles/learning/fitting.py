@@ -12,21 +12,23 @@ from limner.articles.model import Network, forward, weight_count
 Loss = Callable[[Floats], tuple[float, Floats]]  # Logits to the summed loss and its gradient.
 
 
-def yes_or_no(labels: Floats) -> Loss:
+def yes_or_no(labels: Floats, weights: Floats | float = 1) -> Loss:
     def loss(logits: Floats) -> tuple[float, Floats]:
-        return float((np.logaddexp(0, logits) - labels * logits).sum()), sigmoid(logits) - labels
+        each = np.logaddexp(0, logits) - labels * logits
+        return float((weights * each).sum()), weights * (sigmoid(logits) - labels)
 
     return loss
 
 
 def one_of(shares: Floats, sizes: Ints) -> Loss:
-    """Cross-entropy within consecutive groups of rows, whose `shares` each add up to one."""
+    """Cross-entropy within consecutive groups of rows, whose `shares` add up to its weight."""
     starts = np.cumsum(sizes) - sizes
+    weights = np.repeat(np.add.reduceat(shares, starts), sizes)
 
     def loss(logits: Floats) -> tuple[float, Floats]:
         logits = logits - np.repeat(np.maximum.reduceat(logits, starts), sizes)
         logs = logits - np.repeat(np.log(np.add.reduceat(np.exp(logits), starts)), sizes)
-        return float(-shares @ logs), np.exp(logs) - shares
+        return float(-shares @ logs), weights * np.exp(logs) - shares
 
     return loss
 

@@ -7,16 +7,16 @@ import numpy as np
 
 from limner.arrays import Floats, top
 from limner.articles.auto.features import Table, features
-from limner.articles.auto.method import evidence_for
+from limner.articles.auto.scoring import evidence_for
 from limner.articles.learning import fitting
 from limner.articles.learning.examples import Example
-from limner.articles.model import Network, Ranker, Regression
+from limner.articles.model import Model, Network, Ranker, Regression
 from limner.articles.paper import method as paper
 from limner.articles.paper.tfidf import Space
 from limner.library.collection import Collection
 
 HIDDEN = 12
-ALIKE = {"words": 0.5, "pixels": 0.9}  # Cosines between pictures.
+ALIKE = {"words": 0.5, "pixels": 0.7}  # Cosines between pictures.
 PULL = 120.0  # Towards zero, when there is no prior.
 PULL_TO_PRIOR = 150.0
 REGRESSION_PULL = 50.0  # In sentences, roughly.
@@ -33,15 +33,18 @@ class ShortList:
     like_used: Floats  # How like it is to the likest that the editor used.
     place: Table  # For the used pictures only.
     stood: Floats  # Used pictures x places: 1 where the editor put it.
+    weight: float = 1
 
 
-def short_lists_of(example: Example, collection: Collection) -> Iterator[ShortList]:
+def short_lists_of(
+    example: Example, collection: Collection, model: Model | None = None
+) -> Iterator[ShortList]:
     places = {placed.picture.id: placed.paragraph for placed in example.placements}
     for window in example.article.windows:
         numbers = [0 if window.paragraphs[0].number == 1 else -1]
         numbers += [paragraph.number for paragraph in window.paragraphs]
-        for kind, evidence in evidence_for(window, collection):
-            inputs = features(window, evidence, collection.drawn_from)
+        for kind, evidence in evidence_for(window, collection, model or Model()):
+            inputs = features(window, evidence)
             where = [places.get(entry.picture.id, -2) for entry in evidence.entries]
             stood = np.equal.outer(where, numbers).astype(float)
             used = stood.any(axis=1)
@@ -54,8 +57,10 @@ def short_lists_of(example: Example, collection: Collection) -> Iterator[ShortLi
 
 def fit_ranker(short_lists: Sequence[ShortList], prior: Ranker | None = None) -> Ranker:
     """With a prior, its `fit` is kept: confidence needs libraries of many sizes to learn from."""
-    used = fitting.yes_or_no(np.concatenate([short_list.used for short_list in short_lists]))
-    rows = [row for short_list in short_lists for row in short_list.stood]
+    used = fitting.yes_or_no(
+        np.concatenate([each.used for each in short_lists]), _weights(short_lists)
+    )
+    rows = [row * each.weight for each in short_lists for row in each.stood]
     stood = fitting.one_of(np.concatenate(rows), np.array([len(row) for row in rows]))
     choice = _stacked([short_list.choice for short_list in short_lists])
     place = _stacked([short_list.place for short_list in short_lists])
@@ -78,7 +83,14 @@ def fit_confidence(short_lists: Sequence[ShortList]) -> Network:
         [short_list.like_used < ALIKE[short_list.kind] for short_list in short_lists]
     )
     known = unlike | (used > 0)
-    return _from_nothing(table._replace(values=table.values[known]), fitting.yes_or_no(used[known]))
+    return _from_nothing(
+        table._replace(values=table.values[known]),
+        fitting.yes_or_no(used[known], _weights(short_lists)[known]),
+    )
+
+
+def _weights(short_lists: Sequence[ShortList]) -> Floats:
+    return np.concatenate([np.full(len(each.used), each.weight) for each in short_lists])
 
 
 def _from_nothing(table: Table, loss: fitting.Loss) -> Network:

@@ -110,7 +110,7 @@ def rank(request: Request) -> Listed:
     space = Space.of(article, request.collection)
     scores = rescale(picturizing_score(sentence_features(article, space), regression))
     offers = (
-        Offer(request.figure_places[place], article.quotes[n], pictures_for(n, space, regression))
+        Offer(request.figure_place(place), article.quotes[n], pictures_for(n, space, regression))
         for n in mmr(scores, space.weights, request.mmr_lambda)
         if (place := int(article.places[n])) not in request.occupied
     )

@@ -30,10 +30,6 @@ from limner.sources.online.service import Wanted
 class _Extended(Collection):
     """A collection whose last shard holds search results."""
 
-    @property
-    def drawn_from(self) -> int:
-        return 10**6  # A few results are the best matches of a whole service.
-
     def _idf(self, terms: Sequence[str], frequency: Floats) -> Floats:
         """The words searched for are all over the results, and are no less telling for that."""
         idf = super()._idf(terms, frequency)

@@ -1,0 +1,114 @@
+"""Fits how `auto` weighs pictures against each other, on training articles."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+from statistics import fmean
+
+import numpy as np
+from scipy.optimize import minimize
+
+from limner.articles.auto.arranging import Arrangement
+from limner.articles.auto.method import Pairs
+from limner.articles.auto.scoring import evidence_for, score
+from limner.articles.learning.agreement import agreement
+from limner.articles.ranking import Request
+from limner.articles.selection import WEAK
+from limner.pictures.sequence import earlier
+
+ARRANGING = ("sharpness", "stack", "near", "reach", "order", "order_prior", "order_evidence")
+CHOOSING = {
+    "neighbourly": (0.5, 0.75, 1),
+    "place_weight": (0.15, 0.4, 0.7),
+    "spread": (0, 0.4, 0.8, 1.4),
+    "variety": (0, 0.7, 1.5),
+    "uncaptioned": (0, 0.75, 1.5, 2.25),
+}
+# Agreement cannot see that readers like spread and variety, so the most that costs little wins.
+GENEROUS, TOLERANCE = ("spread", "variety"), 0.004
+
+
+@dataclass
+class Case:
+    group: str  # Groups count alike.
+    example: object
+    collection: object
+    scored: list
+
+    @classmethod
+    def of(cls, group, example, collection, model):
+        scored = [
+            score(window, *each, model)
+            for window in example.article.windows
+            for each in evidence_for(window, collection, model)
+        ]
+        return cls(group, example, collection, scored)
+
+    def agreement(self, model):
+        """Without the selector's rules, which take most of the time."""
+        k, accepted = len(self.example.placements), []
+        pairs = Pairs(Request(self.example.article, self.collection, model, k), self.scored)
+        for least in WEAK, 0:
+            fresh = (
+                o
+                for o in pairs.offers(accepted, least)
+                if all(o.picture != a.picture for a in accepted)
+            )
+            for offer in islice(fresh, k - len(accepted)):
+                accepted.append(offer)
+        return agreement(self.example, pairs.arranged(accepted))
+
+    def truth(self):
+        """The editor's pictures as an arrangement, and their places."""
+        places = {placed.picture.id: placed.place for placed in self.example.placements}
+        scores = self.scored[0]
+        own = [n for n, entry in enumerate(scores.entries) if entry.picture.id in places]
+        pictures = [scores.entries[n].picture for n in own]
+        words = np.cumsum([0, *(len(p.text.split()) for p in scores.window.paragraphs)])
+        arrangement = Arrangement(scores.place[own], earlier(pictures), words, np.zeros(0, int))
+        return arrangement, [places[picture.id] for picture in pictures]
+
+
+def by_group(cases, values):
+    groups = {case.group: [] for case in cases}
+    for case, value in zip(cases, values, strict=True):
+        groups[case.group].append(value)
+    return fmean(map(fmean, groups.values()))
+
+
+def fit_arranging(cases, layout):
+    """By the likelihood of the editors' places."""
+    cases = [c for c in cases if len(c.scored) == 1 and len(c.example.article.windows) == 1]
+    cases = [case for case in cases if len(case.truth()[1]) > 1]
+    truths = [case.truth() for case in cases]
+
+    def with_values(values):
+        named = dict(zip(ARRANGING, np.round(values, 3).tolist(), strict=True))
+        return replace(layout, **named | {"reach": round(float(np.exp(values[3])), 1)})
+
+    def surprise(values):
+        chances = (each.chances(with_values(values))[range(len(at)), at] for each, at in truths)
+        return by_group(cases, [-np.log(each + 0.005).mean() for each in chances])
+
+    start = np.array(
+        [np.log(layout.reach) if n == "reach" else getattr(layout, n) for n in ARRANGING]
+    )
+    simplex = np.vstack([start, start + 0.6 * np.eye(len(start))])
+    best = minimize(
+        surprise, start, method="Nelder-Mead", options={"maxfev": 140, "initial_simplex": simplex}
+    )
+    return with_values(best.x)
+
+
+def fit_choosing(cases, model, names):
+    """One at a time, by agreement with the editors."""
+    layout = model.arranging
+    for name in names:
+        totals = {}
+        for value in CHOOSING[name]:
+            tried = replace(model, layout=replace(layout, **{name: value}))
+            results = (case.agreement(tried) for case in cases)
+            totals[value] = by_group(cases, [(each.picture + each.placed) / 2 for each in results])
+        least = max(totals.values()) - TOLERANCE * (name in GENEROUS)
+        layout = replace(layout, **{name: max(v for v, total in totals.items() if total >= least)})
+        print(name, {value: round(total, 3) for value, total in totals.items()})
+    return layout

@@ -1,0 +1,84 @@
+"""From evidence to chances: that a picture fits, that it is chosen, and where it stands."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from limner.arrays import Floats, Ints, sigmoid
+from limner.articles.article import Article
+from limner.articles.auto import occasion
+from limner.articles.auto.evidence import Evidence
+from limner.articles.auto.features import features
+from limner.articles.auto.pixel_evidence import pixel_evidence
+from limner.articles.auto.word_evidence import word_evidence
+from limner.articles.model import Model
+from limner.library.collection import Collection
+from limner.library.entry import Entry
+
+SHORT_LIST = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """For one window of the text, and one kind of evidence."""
+
+    window: Article
+    kind: str
+    entries: Sequence[Entry]
+    fit: Floats  # The chance that each fits the text.
+    choice: Floats  # The log-odds that an editor takes it.
+    place: Floats  # Pictures x places: log-odds.
+    likeness: Floats
+    sentences: Floats  # Sentences x pictures.
+
+    @property
+    def places(self) -> Ints:
+        return np.array([0, *(paragraph.number for paragraph in self.window.paragraphs)])
+
+    @classmethod
+    def unknown(cls, window: Article, entries: Sequence[Entry]) -> "Scores":
+        """For pictures that nothing matches. Only their order can place them."""
+        n, none = len(entries), np.zeros(len(entries))
+        place = _with_lead(window, np.zeros((n, len(window.paragraphs) + 1)))
+        return cls(
+            window, "", entries, none, none - 9, place, np.eye(n), np.zeros((len(window.quotes), n))
+        )
+
+    def sentence(self, row: int, column: int) -> str:
+        window = self.window
+        start, end = window.starts[row - 1 : row + 1] if row else (0, len(window.quotes))
+        return str(window.quotes[start + self.sentences[start:end, column].argmax()])
+
+
+def evidence_for(
+    window: Article, collection: Collection, model: Model, n: int = SHORT_LIST
+) -> Iterator[tuple[str, Evidence]]:
+    if collection.has_words and (words := word_evidence(window, collection, n)):
+        yield "words", words
+    if collection.sees and (pixels := pixel_evidence(window, collection, n, model.outing_goes_on)):
+        yield "pixels", pixels
+
+
+def score(window: Article, kind: str, evidence: Evidence, model: Model) -> Scores:
+    ranker, inputs = model.ranker(kind), features(window, evidence)
+    pictures, fit = [entry.picture for entry in evidence.entries], ranker.fit(inputs.fit)
+    shift = occasion.log_odds(window, pictures, sigmoid(fit))
+    place = ranker.place(inputs.place)
+    place[:, 1:] += occasion.place_log_odds(window, pictures)
+    return Scores(
+        window,
+        kind,
+        evidence.entries,
+        sigmoid(fit + shift),
+        ranker.choice(inputs.choice) + shift,
+        _with_lead(window, place),
+        evidence.likeness,
+        evidence.sentences,
+    )
+
+
+def _with_lead(window: Article, place: Floats) -> Floats:
+    """Only the first window has the place at the top."""
+    place[:, 0] -= 99 * (window.paragraphs[0].number > 1)
+    return place

@@ -1,0 +1,37 @@
+"""Drafted words for the chosen pictures that have none. People's words always win."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from limner.articles.article import Article
+from limner.articles.placement import Placement
+from limner.documents.model import Document
+from limner.errors import PictureError
+from limner.notices import Notice
+from limner.pictures.relocating import relocated
+
+
+def draft_words(
+    placements: Sequence[Placement], document: Document, *, captions: bool
+) -> list[Notice]:
+    """Returns why any has none."""
+    notes = []
+    if wordless := [p for p in placements if p.alt is None and p.alt_missing and p.picture.path]:
+        from limner.describing.drafting import AltRequest, draft_alt_texts
+
+        language, requests = Article.of(document).language, {}
+        for index, each in enumerate(wordless):
+            with suppress(PictureError):  # Writing says that it is gone.
+                paragraph = document.paragraphs[
+                    min(max(each.paragraph, 1), len(document.paragraphs)) - 1
+                ]
+                requests[index] = AltRequest(relocated(each.picture), paragraph.text, language)
+        drafts = draft_alt_texts(list(requests.values()))
+        for index, text in zip(requests, drafts.texts, strict=True):
+            wordless[index].picture = replace(wordless[index].picture, drafted_alt=text)
+        notes = drafts.notes
+    for each in placements if captions else ():
+        if each.caption is None and not each.figure.caption and each.drafted_alt:
+            each.caption = each.drafted_alt
+    return notes
