@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from samples import EXAMPLES, scene
+from samples import EXAMPLES, save_picture, scene
 
 import limner
 from limner import Library, LimnerError, Plan, illustrate
@@ -87,6 +87,15 @@ def test_the_writers_own_picture_is_not_repeated(example_library, post):
     shutil.copy(EXAMPLES / "pictures/photos/dandelions.jpg", post.parent / "mine.jpg")
     post.write_text(post.read_text().replace("## The wood", "![](mine.jpg)\n\n## The wood"))
     assert stems(illustrate(post, example_library, 4)).keys() == HOMES.keys() - {"dandelions"}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_drawing_that_the_document_shows_is_not_repeated(captioned, tmp_path, seed):
+    shutil.copy(save_picture(tmp_path / "photos/a.png", seed), tmp_path / "mine.png")
+    (post := tmp_path / "post.md").write_text("A heron in the reeds.\n\n![](mine.png)\n")
+    assert not illustrate(
+        post, Library.of(captioned({"a.png": "A heron"})), 1, fill=True
+    ).placements
 
 
 def test_kept_placements_stay_and_count(example_library):

@@ -78,7 +78,7 @@ def illustrate(
             raise LimnerError(f"That is {wanted:,} pictures. Select at most {MOST_PICTURES:,}.")
     sections = [each.section for each in (*article.paragraphs[:1], *article.paragraphs)]
     if each_section and k is None:
-        pictured = [*(each.paragraph for each in (*document.pictures, *keep))]
+        pictured = [each.paragraph for each in document.pictures] + [p.paragraph for p in keep]
         wanted, notes = len({*sections} - {sections[place] for place in pictured}), []
     if supply.online.services:
         from limner.articles.queries import search_for

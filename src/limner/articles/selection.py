@@ -16,10 +16,9 @@ from limner.errors import PictureError
 from limner.library.collection import Collection
 from limner.library.entry import Entry, copies_among, distinct
 from limner.notices import Notice
-from limner.pictures.decoding import open_picture
 from limner.pictures.record import Picture
 from limner.pictures.screenshots import is_stray_screenshot
-from limner.pictures.signature import SIDE, signature_of
+from limner.pictures.signature import signature_of_file
 
 WEAK = 0.2  # A match of less confidence is left out, unless the user asks to fill.
 
@@ -131,6 +130,6 @@ def _screenshot_notice(picture: Picture) -> Notice:
 
 def _signature(data: bytes | None) -> bytes:
     try:
-        return signature_of(open_picture(data, SIDE)) if data else b""
+        return signature_of_file(data) if data else b""
     except PictureError:
         return b""

@@ -19,6 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     change = parser.add_mutually_exclusive_group()
     change.add_argument("--remove", action="store_true", help="forget these sources")
     change.add_argument("--moved-from", metavar="OLD", help="the source that SOURCE was at")
+    change.add_argument(
+        "--pack", metavar="NAME", help="fetch and add a set of pictograms: mulberry"
+    )
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="spread the work over a Dask cluster"
     )
@@ -34,10 +37,27 @@ def run(arguments: Namespace) -> int:
     from limner.sources.online.options import kept_query
 
     if arguments.pictures:
-        if arguments.sources or arguments.remove or arguments.moved_from or arguments.online:
+        if (
+            arguments.sources
+            or arguments.remove
+            or arguments.moved_from
+            or arguments.online
+            or arguments.pack
+        ):
             raise limner.LimnerError("--pictures indexes one source into the cache, and no more.")
         say(f"{arguments.pictures}: {count(len(options.open_library(arguments)), 'picture')}.")
         return 0
+    if arguments.pack:
+        from limner.sources.packs import fetch_pack
+
+        library = limner.Library(arguments.library)
+        say(
+            library.add(
+                fetch_pack(arguments.pack, library.directory), pixels=arguments.pixels or False
+            )
+        )
+        if not arguments.sources:
+            return 0
     sources = _searches(arguments) if arguments.online else arguments.sources
     if arguments.remove or arguments.moved_from:
         if not sources or (arguments.moved_from and len(sources) > 1):

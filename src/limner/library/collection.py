@@ -126,10 +126,6 @@ class Collection:
             return False
         return True
 
-    @property
-    def text_model(self) -> TextEncoder:
-        return self.encoders.text
-
     @cached_property
     def width(self) -> int:
         """Of the vectors of texts."""

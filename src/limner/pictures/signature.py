@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from PIL import Image
 
+    from limner.pictures.decoding import Decoded
+
 SIDE = 48  # A signature is made from this many pixels each way.
 SIGNATURE_BYTES = 338
 
@@ -32,6 +34,21 @@ _COPY_COLOUR = 6  # The most that any mean colour may differ.
 _BURST_SECONDS = 10
 _BURST_DISTANCE = 36.0
 _ALIKE_COLOUR = 10.0  # Root mean square over the mean colours.
+
+
+def signature_of_file(data: bytes) -> bytes:
+    """Decoded as the library decodes it, since another way of reducing gives other levels."""
+    from limner.pictures.colour import on_white
+
+    return signature_of(on_white(decode_small(data).image))
+
+
+def decode_small(data: bytes) -> "Decoded":
+    from PIL.Image import Resampling
+
+    from limner.pictures.decoding import decode
+
+    return decode(data, lambda *_: (SIDE, SIDE), Resampling.BILINEAR)
 
 
 def signature_of(image: "Image.Image") -> bytes:

@@ -4,17 +4,15 @@ import posixpath
 from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image
-
 from limner.errors import PictureError
 from limner.pictures import marks
 from limner.pictures.colour import on_white
 from limner.pictures.dates import date_in_name
-from limner.pictures.decoding import content_of, decode, read_file
+from limner.pictures.decoding import content_of, read_file
 from limner.pictures.fields import Fields, merge
 from limner.pictures.metadata import embedded
 from limner.pictures.record import Picture
-from limner.pictures.signature import SIDE, signature_of
+from limner.pictures.signature import decode_small, signature_of
 from limner.pictures.wording import tidy
 from limner.sources.columns import row_fields
 from limner.sources.listing import Listing
@@ -28,7 +26,7 @@ def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
     outside = [row_fields(listing.columns, listing.cells), *beside(path, listing.sidecars)]
     _refuse_unwanted(outside)
     data = read_file(path)
-    decoded = decode(data, lambda *_: (SIDE, SIDE), Image.Resampling.BILINEAR)
+    decoded = decode_small(data)
     inside = embedded(decoded.original)
     _refuse_unwanted(inside)
     if any(layer.get("tool") == marks.CREATOR_TOOL for layer in inside):

@@ -11,9 +11,9 @@ from limner.errors import PictureError
 from limner.library.looking import can_look, vector_of
 from limner.library.online import suitability
 from limner.notices import Notice
-from limner.pictures.decoding import content_of, is_unchanged, open_picture
+from limner.pictures.decoding import content_of, is_unchanged, read_file
 from limner.pictures.record import Picture
-from limner.pictures.signature import SIDE, signature_of
+from limner.pictures.signature import signature_of_file
 from limner.sources.online.deadline import Deadline
 
 
@@ -66,7 +66,7 @@ def fetched(picture: Picture) -> Picture:
 
 
 def signature_at(path: Path) -> bytes:
-    return signature_of(open_picture(path, SIDE))
+    return signature_of_file(read_file(path))
 
 
 def _has_its_file(picture: Picture) -> bool:
