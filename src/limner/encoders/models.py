@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from limner import integrity, settings
+from limner.encoders.downloading import download, has_hash
 from limner.errors import ModelError
 from limner.files import reason
 from limner.notices import Setting
@@ -110,11 +111,11 @@ class Model:
             if missing := [name for name in model.files if not (self._supplied / name).is_file()]:
                 raise ModelError(f"{self._supplied} lacks {', '.join(missing)}")
             return {name: self._supplied / name for name in model.files}
-        files = {name: path for name, path in self._downloaded().items() if _matches_name(path)}
+        found = self._downloaded().items()
+        files = {name: path for name, path in found if has_hash(path, path.resolve().name)}
         if missing := [name for name in model.files if name not in files]:
             log.info("Downloading %s (%s), once.", model.repository, model.size)
-            again = bool(self._downloaded())
-            files |= {name: _download(model, name, again) for name in missing}
+            files |= download(model.repository, model.revision, missing)
         return files
 
     def _downloaded(self) -> dict[str, Path]:
@@ -130,31 +131,6 @@ class Model:
             )
         }
         return paths if len(paths) == len(model.files) else {}
-
-
-def _download(model: Pretrained, name: str, again: bool) -> Path:
-    """Without the user's token, the client's report on this machine, or Xet's on the transfer."""
-    from huggingface_hub import constants, hf_hub_download
-
-    constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
-    revision = model.revision
-    return Path(
-        hf_hub_download(
-            model.repository, name, revision=revision, force_download=again, token=False
-        )
-    )
-
-
-def _matches_name(path: Path) -> bool:
-    """The hub's cache names a file by its SHA-256, or by its git hash, where it can make links."""
-    name = path.resolve().name
-    if len(name) not in (40, 64):
-        return True
-    start = (
-        hashlib.sha256() if len(name) == 64 else hashlib.sha1(b"blob %d\0" % path.stat().st_size)
-    )
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: start).hexdigest() == name
 
 
 def _sample(path: Path) -> bytes:
