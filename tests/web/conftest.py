@@ -1,7 +1,9 @@
 """A real server on loopback and a real browser. The online services are loopback stand-ins."""
 
 import os
+import re
 import shutil
+from dataclasses import replace
 from threading import Thread
 
 import pytest
@@ -12,40 +14,90 @@ from samples import EXAMPLES
 from limner.web.desk import Desk
 from limner.web.serving import Listener
 
-PATIENCE = 60_000  # Milliseconds. Only a failing test waits so long.
+PATIENCE = int(os.environ.get("LIMNER_TEST_PATIENCE", 60_000))  # Milliseconds, until a test fails.
+FOR_A_TERMINAL = re.compile(r"(?<![\w!<-])--[a-z]|LIMNER_|\w=True|Library\.\w|\blimner [a-z]")
 
 
 @pytest.fixture(autouse=True)
-def _own_token_file(tmp_path_factory, monkeypatch):
+def _own_desk(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+    monkeypatch.setenv("LIMNER_DESK", str(tmp_path_factory.mktemp("desk")))
+
+
+@pytest.fixture(scope="session")
+def _idle_servers():
+    """A server takes a while to learn its routes, so tests pass theirs on, with a new desk."""
+    idle = []
+    yield idle
+    for server in idle:
+        server.stop()
+
+
+class Server:
+    def __init__(self, desk, token, port):
+        self.listener = Listener.at("127.0.0.1", port, token)
+        self._server = self.listener.server(desk)
+        self.state = self._server.config.app.state
+        self.thread = Thread(target=self._server.run, args=([self.listener.socket],), daemon=True)
+        self.port = self.listener.socket.getsockname()[1]
+        self.thread.start()
+
+    def stop(self):
+        self._server.should_exit = True
+        self.thread.join()
 
 
 @pytest.fixture
-def serve():
+def serve(_idle_servers):
+    """Gives a client. Its `restart` leaves the server only what is on disk."""
     running = []
 
     def start(desk=None, token=TOKEN, port=0):
-        desk = desk or Desk()
-        listener = Listener.at("127.0.0.1", port, token)
-        server = listener.server(desk)
-        thread = Thread(target=server.run, args=([listener.socket],), daemon=True)
-        thread.start()
+        desk, is_usual = desk or Desk(), (token, port) == (TOKEN, 0)
+        server = _idle_servers.pop() if is_usual and _idle_servers else Server(desk, token, port)
+        server.state.desk = desk
+        running.append(server)
 
-        def stop():
-            server.should_exit = True
-            thread.join()
+        def restart():
+            put_away(server.state.desk)
+            server.state.desk = replace(server.state.desk)
 
-        running.append(stop)
-        return Client(listener.socket.getsockname()[1], stop, listener.token)
+        client = Client(server.port, server.stop, server.listener.token)
+        client.restart = restart
+        return client
+
+    def put_away(desk):
+        desk.worker.stop(patience=60)
+        desk.work.store.close()
 
     yield start
-    for stop in running:
-        stop()
+    for server in running:
+        put_away(server.state.desk)
+        if server.thread.is_alive() and server.listener.token == TOKEN:
+            _idle_servers.append(server)
+        else:
+            server.stop()
+
+
+@pytest.fixture
+def serving(serve, captioned):
+    """A server whose library has these pictures. `folder` is where they lie."""
+
+    def start(rows, **options):
+        api = serve(Desk(**options))
+        api.folder = captioned(rows)
+        api.call("sources", path=str(api.folder))
+        api.settled()
+        return api
+
+    return start
 
 
 @pytest.fixture
 def api(serve, example_library):
-    return serve(Desk(example_library.directory, fixed=True))
+    client = serve(Desk(example_library.directory, fixed=True))
+    client.library = example_library.directory
+    return client
 
 
 @pytest.fixture
@@ -67,18 +119,25 @@ def browser():
         launched.close()
 
 
+class Errors(list):
+    def __init__(self):
+        self.allowed = []
+
+
 @pytest.fixture
 def page(browser, serve):  # Asks for `serve` so as to be closed before the servers are.
-    """Fails its test on a console error, or on a request that is not for the server."""
+    """Fails its test on a console error, a request for another host, or talk of the terminal."""
     context = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE)
     page = context.new_page()
-    page.errors, asked = [], []
-    page.on("console", lambda said: said.type == "error" and page.errors.append(said.text))
-    page.on("pageerror", lambda error: page.errors.append(str(error)))
-    page.on("request", lambda request: asked.append(request.url))
+    page.errors, asked = Errors(), []
+    context.on("console", lambda said: said.type == "error" and page.errors.append(said.text))
+    context.on("weberror", lambda error: page.errors.append(str(error.error)))
+    context.on("request", lambda request: asked.append(request.url))
     yield page
-    errors = list(page.errors)
+    errors = [e for e in page.errors if not any(each in e for each in page.errors.allowed)]
+    shown = page.inner_text("body")
     context.close()
     assert errors == []
+    assert not FOR_A_TERMINAL.search(shown)
     assert all(url.removeprefix("blob:").startswith("http://127.0.0.1:") for url in asked)

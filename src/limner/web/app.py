@@ -17,13 +17,27 @@ from starlette.types import Scope
 from limner import __version__
 from limner.documents.styles import stylesheet
 from limner.errors import LimnerError
-from limner.web import copies_api, documents_api, library_api, pictures_api, words_api
+from limner.web import (
+    copies_api,
+    documents_api,
+    drafts_api,
+    entries_api,
+    folders_api,
+    library_api,
+    pictures_api,
+    words_api,
+    work_api,
+)
 from limner.web.desk import Desk
 from limner.web.guard import Guard
 from limner.web.problems import Problem, Refusal, problem
 from limner.web.wording import for_client
 
 STATIC = Path(__file__).with_name("static")
+_ROUTES = (
+    *(pictures_api, copies_api, documents_api, words_api, library_api, folders_api),
+    *(work_api, drafts_api, entries_api),
+)
 _FRESH = {"Cache-Control": "no-cache"}  # An upgrade must not leave a browser with half of each.
 
 
@@ -39,6 +53,7 @@ def create_app(desk: Desk, token: str) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
         desk.worker.stop(patience=10)
+        desk.work.store.close()
 
     app = FastAPI(
         title="Limner",
@@ -52,7 +67,7 @@ def create_app(desk: Desk, token: str) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.desk = desk
-    for module in pictures_api, copies_api, documents_api, words_api, library_api:
+    for module in _ROUTES:
         app.include_router(module.router, prefix="/api")
     for kind in LimnerError, HTTPException, RequestValidationError, ClientDisconnect:
         app.add_exception_handler(kind, _as_problem)

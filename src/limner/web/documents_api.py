@@ -15,15 +15,16 @@ from limner.articles.plan import Plan, check_place
 from limner.articles.suggesting import suggest
 from limner.documents.model import Document
 from limner.documents.page import body_html
-from limner.web.asking import Asked, Scope
+from limner.web.asking import BYTES, Asked, Scope
 from limner.web.desk import Desk, TheDesk
 from limner.web.pictures_api import MOST_SHOWN, Found, ShownHit
 from limner.web.schema import like, realised
 from limner.web.showing import FILE, attachment, shown
+from limner.web.work.context import require_allowed
+from limner.web.work.drafts import pictures_of
 
 router = APIRouter(prefix="/documents", tags=["documents"])
 _DOCUMENT = "document", "digest", "data"  # The address says which it is.
-_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Opened(BaseModel):
@@ -68,7 +69,7 @@ class Suggest(Asked):
     scope: Scope = Scope()
 
 
-@router.post("", openapi_extra={"requestBody": {"required": True, "content": _BYTES}})
+@router.post("", openapi_extra=BYTES)
 async def upload(
     name: Annotated[str, Query(max_length=200, examples=["post.md"])],
     request: Request,
@@ -134,6 +135,7 @@ def download(id: str, asked: Download, desk: TheDesk) -> Response:
     edited = Plan.of(document)
     edited.placements = _placements(asked.placements, document, desk)
     edited.glossary = realised(asked.glossary, list[GlossaryWord], desk.picture)
+    require_allowed(pictures_of(edited), desk.filters)
     return attachment(*edited.to_bundle(page=asked.page))
 
 

@@ -1,6 +1,7 @@
 """Who may ask, and how much they may send. Every request passes through here first."""
 
 import hmac
+import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -10,10 +11,11 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from limner.documents.limits import MB
-from limner.web.problems import problem
+from limner.web.problems import Refusal, problem
 
 LARGEST_UPLOAD = 64 * MB
 LARGEST_JSON = 4 * MB
+_TAKES_FILES = re.compile("/api/(documents$|work/)")
 _SIGNED_IN_SECONDS = 400 * 86400  # The longest that browsers allow.
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-original-", "cf-", "tailscale-")
 _NO_TOKEN = "Open the address, with its token, that Limner printed when it started."
@@ -26,9 +28,9 @@ _NO_TOKEN_PAGE = f"""<!doctype html>
 <main style="font: 1.1rem/1.5 system-ui, sans-serif; max-width: 34rem; margin: 15vh auto; \
 padding: 1rem">
 <h1>Limner needs its token</h1>
-<p>{_NO_TOKEN} It ends in <code>?token=…</code>, and <code>limner serve --open</code> opens it
-for you. If someone else runs this desk, ask them for it.</p>
-<p>This browser needs it only once. The drafts that it saved here are still there.</p>
+<p>{_NO_TOKEN} It ends in <code>?token=…</code>.
+If someone else runs this desk, ask them for it.</p>
+<p>This browser needs it only once. Your work is still there.</p>
 </main>
 </html>
 """
@@ -61,6 +63,11 @@ def is_local(request: HTTPConnection) -> bool:
         return False
 
 
+def require_local(request: HTTPConnection) -> None:
+    if not is_local(request):
+        raise Refusal(403, "not-local", "That can be done only on the machine that Limner runs on.")
+
+
 def _is_loopback(host: str | None) -> bool:
     return host == "localhost" or ip_address(host or "").is_loopback
 
@@ -81,7 +88,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        limit = LARGEST_UPLOAD if scope["path"] == "/api/documents" else LARGEST_JSON
+        limit = LARGEST_UPLOAD if _TAKES_FILES.match(scope["path"]) else LARGEST_JSON
         received = 0
 
         async def receive_within_limit() -> Message:

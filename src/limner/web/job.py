@@ -2,22 +2,26 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from threading import Event, Lock, Thread, get_ident
 from typing import Literal
 
+from limner.encoders.downloading import DOWNLOADING
 from limner.errors import LimnerError
 from limner.progress import log, watcher
 from limner.web.problems import Refusal
+from limner.web.wording import for_client
 
 
 @dataclass
 class Job:
     number: int
+    id: str = ""  # Of its task.
     state: Literal["running", "done", "stopped", "failed"] = "running"
-    task: str = "Scanning"
+    task: str = "Starting"
     done: int = 0
     total: int = 0  # 0 while it is not known.
+    unit: str = ""  # Of those two, unless they count pictures or articles.
     messages: list[str] = field(default_factory=list)
 
 
@@ -43,13 +47,21 @@ class Worker:
         self._lock, self._stopping = Lock(), Event()
         self._thread: Thread | None = None
 
-    def start(self, work: Callable[[], list[str]]) -> None:
+    def shown(self) -> Job | None:
+        """A copy, to be taken before any counting, so that a job is never done ahead of that."""
+        job = self.job and replace(self.job)
+        return job and replace(job, messages=for_client(job.messages))
+
+    def start(
+        self, work: Callable[[], list[str]], id: str = "", before: Callable[[], object] = bool
+    ) -> None:
         """`work` returns what it has to report."""
         with self._lock:
             if self.job and self.job.state == "running":
-                raise Refusal(409, "busy", "The library is being indexed. Wait, or stop that.")
+                raise Refusal(409, "busy", "Limner is busy with a job. Wait, or stop that.")
+            before()
             self._stopping.clear()
-            self.job = Job(self.job.number + 1 if self.job else 1)
+            self.job = Job(self.job.number + 1 if self.job else 1, id)
             self._thread = Thread(target=self._run, args=(work, self.job), daemon=True)
             self._thread.start()
 
@@ -62,6 +74,7 @@ class Worker:
     def _run(self, work: Callable[[], list[str]], job: Job) -> None:
         def watch(task: str, done: int, total: int) -> None:
             job.task, job.done, job.total = task, done, total
+            job.unit = "MB" if task.startswith(DOWNLOADING) else ""
             if self._stopping.is_set():
                 raise _Stopped
 

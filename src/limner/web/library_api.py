@@ -1,25 +1,32 @@
 """What the library holds, and changing it. Only a user at this machine may change it."""
 
-import os
-from dataclasses import replace
-from pathlib import Path, PurePath
+from collections import Counter
+from pathlib import PurePath
+from typing import Annotated
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
 from limner import __version__
+from limner.documents.formats import FORMATS, SUFFIXES
 from limner.encoders.shipped import shipped_encoders
-from limner.errors import SourceError
 from limner.library.entry import digest
+from limner.library.filters import NO_FILTERS
 from limner.library.report import SourceInfo
-from limner.progress import count, progress
+from limner.progress import count
 from limner.services import SERVICES
-from limner.web.asking import Asked
+from limner.sources.packs import PACKS
+from limner.web import tasks
+from limner.web.asking import Asked, Line, Narrowing, PictureId, Words
 from limner.web.desk import Desk, TheDesk
-from limner.web.guard import is_local
+from limner.web.folders_api import existing_path
+from limner.web.guard import is_local, require_local
 from limner.web.job import Job
 from limner.web.problems import Refusal, printable
+from limner.web.showing import ShownPicture, shown
 from limner.web.wording import for_client
+from limner.web.work.context import Task
+from limner.web.work.downloadable import ModelName
 
 SKIPS_SHOWN = 100
 
@@ -33,8 +40,37 @@ class Refresh(Asked):
     )
 
 
-class NewSource(Refresh):
+class Folder(Asked):
     path: str = Field(max_length=4096, description="The whole path of a folder or manifest.")
+
+
+class NewSource(Refresh, Folder):
+    pass
+
+
+class OwnWords(Asked):
+    """What is not given stays."""
+
+    caption: Words | None = None
+    alt: Words | None = None
+    tags: list[Line] | None = Field(default=None, max_length=200)
+    reset: bool = Field(default=False, description="Go back to the words that the file has.")
+
+
+class Reworded(BaseModel):
+    picture: ShownPicture
+    before: OwnWords = Field(description="Send it to undo the change.")
+
+
+class Unfinished(BaseModel):
+    id: str
+    what: str
+
+
+class Pack(BaseModel):
+    name: str
+    creator: str
+    licence: str
 
 
 class Skip(BaseModel):
@@ -46,6 +82,7 @@ class ShownSource(BaseModel):
     id: str
     name: str
     pictures: int
+    unseen: int = Field(description="Those with no caption that were not looked at.")
     skipped: int
     first_skipped: list[Skip]
 
@@ -66,6 +103,12 @@ class Status(BaseModel):
     sources: list[ShownSource]
     job: Job | None
     services: list[Service]
+    packs: list[Pack] = Field(description="Those that are not in the library.")
+    unfinished: list[Unfinished]
+    filters: Narrowing = Field(description="Those that the server was started with.")
+    excludes: bool = Field(description="Whether that also rules out tags, folders or pictures.")
+    endings: list[str] = Field(description="Of the documents that can be opened.")
+    text_formats: list[str]
     may_refresh: bool
     may_add: bool
     may_look: bool
@@ -75,18 +118,19 @@ class Status(BaseModel):
 @router.get("/status")
 def status(request: Request, desk: TheDesk) -> Status:
     """The library, the latest indexing job, and the online services."""
-    # Copied before the counting, so that a job is never done with its pictures not yet counted.
-    job = desk.worker.job and replace(desk.worker.job)
+    job, own = desk.worker.shown(), desk.filters
     library = desk.library()
     info = None if library is None else library.info()
+    sources = info.sources if info else []
+    names = _names([each.location for each in sources])
     return Status(
         version=__version__,
         pictures=info.pictures if info else 0,
         captioned=info.captioned if info else 0,
         looked_at=info.looked_at if info else 0,
         unknown_rights=info.unknown_rights if info else 0,
-        sources=list(map(_shown, info.sources)) if info else [],
-        job=job and replace(job, messages=for_client(job.messages)),
+        sources=[_shown(each, names[each.location]) for each in sources],
+        job=job,
         services=[
             Service(
                 name=name,
@@ -96,6 +140,16 @@ def status(request: Request, desk: TheDesk) -> Status:
             )
             for name, service in SERVICES.items()
         ],
+        packs=[
+            Pack(name=name, creator=pack.creator, licence=pack.licence)
+            for name, pack in PACKS.items()
+            if not any(PurePath(each.location).parts[-2:] == ("packs", name) for each in sources)
+        ],
+        unfinished=[Unfinished(id=tasks.id_of(t), what=_doing(t)) for t in tasks.unfinished(desk)],
+        filters=Narrowing(**{n: v for n in Narrowing.model_fields if (v := getattr(own, n))}),
+        excludes=own.exclusions != NO_FILTERS or bool(own.only_pictures),
+        endings=list(SUFFIXES),
+        text_formats=[name for name, each in FORMATS.items() if each.is_text],
         may_refresh=is_local(request),
         may_add=is_local(request) and not desk.fixed,
         may_look=desk.pixels is not False,
@@ -107,21 +161,15 @@ def status(request: Request, desk: TheDesk) -> Status:
 def add(asked: NewSource, request: Request, desk: TheDesk) -> Status:
     """Start to index a folder or manifest. The library is created if there is none."""
     _require(request, not desk.fixed)
-    path = os.path.expanduser(asked.path.replace("\0", " ").strip().strip('"'))  # noqa: PTH111
-    if not Path(path).is_absolute():
-        raise SourceError("Give the folder's whole path.")
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on some names)
-        raise SourceError("There is no such folder on this machine. Check the path.")
-    desk.worker.start(lambda: [_index(path, asked.look, desk)])
+    tasks.start(Task("index", str(existing_path(asked.path)), asked.look), desk)
     return status(request, desk)
 
 
 @router.post("/sources/{id}/refresh", status_code=202)
 def refresh(id: str, asked: Refresh, request: Request, desk: TheDesk) -> Status:
-    """Start to catch up with a source's changes."""
+    """Start to catch up with a source's changes, or to add one again that was just forgotten."""
     _require(request)
-    location = _location(id, desk)
-    desk.worker.start(lambda: [_index(location, asked.look, desk)])
+    tasks.start(Task("index", _location(id, desk), asked.look), desk)
     return status(request, desk)
 
 
@@ -131,6 +179,8 @@ def forget(id: str, request: Request, desk: TheDesk) -> Status:
     _require(request, not desk.fixed)
     location, library = _location(id, desk), desk.made_library()
     desk.worker.start(lambda: [f"{count(library.remove(location), 'picture')} forgotten."])
+    desk.forgotten.append(location)
+    tasks.strike_off(tasks.id_of(Task("index", location)), desk)
     return status(request, desk)
 
 
@@ -142,40 +192,123 @@ def stop(request: Request, desk: TheDesk) -> Status:
     return status(request, desk)
 
 
-def _index(location: str, look: bool, desk: Desk) -> str:
-    pixels = desk.pixels if look else False
-    if pixels is not False and (encoder := shipped_encoders().pictures).download:
-        with progress("Downloading the picture model", 0):
-            encoder.load()
-    report = desk.made_library().add(location, pixels=pixels, text_model=desk.text_model)
-    return "\n".join(for_client(report.lines))
+@router.post("/job/{id}", status_code=202)
+def resume(id: str, request: Request, desk: TheDesk) -> Status:
+    """Go on with a job that was stopped, that failed, or that ended with the server."""
+    _require(request)
+    for task in (each for each in tasks.unfinished(desk) if tasks.id_of(each) == id):
+        tasks.start(task, desk)
+    return status(request, desk)
+
+
+@router.delete("/job/{id}")
+def abandon(id: str, request: Request, desk: TheDesk) -> Status:
+    """Take a job off the list of those unfinished."""
+    _require(request)
+    tasks.strike_off(id, desk)
+    return status(request, desk)
+
+
+@router.post("/look", status_code=202)
+def look(request: Request, desk: TheDesk) -> Status:
+    """Start to look at all pictures without a caption, which may download the picture model."""
+    _require(request, desk.pixels is not False)
+    tasks.start(Task("look"), desk)
+    return status(request, desk)
+
+
+@router.post("/models/{name}", status_code=202)
+def fetch(name: ModelName, request: Request, desk: TheDesk) -> Status:
+    """Start to download a model."""
+    _require(request)
+    tasks.start(Task("fetch", name), desk)
+    return status(request, desk)
+
+
+@router.post("/packs/{name}", status_code=202)
+def add_pack(
+    name: Annotated[str, Path(pattern=f"^({'|'.join(PACKS)})$")], request: Request, desk: TheDesk
+) -> Status:
+    """Start to download a set of symbols from its makers, and to index it."""
+    _require(request, not desk.fixed)
+    tasks.start(Task("pack", name), desk)
+    return status(request, desk)
+
+
+@router.post("/training", status_code=202)
+def learn(asked: Folder, request: Request, desk: TheDesk) -> Status:
+    """Start to learn from a folder of illustrated documents. The page then proposes that way."""
+    _require(request)
+    tasks.start(Task("train", str(existing_path(asked.path))), desk)
+    return status(request, desk)
+
+
+@router.post("/pictures/{id}/words")
+def reword(id: PictureId, asked: OwnWords, request: Request, desk: TheDesk) -> Reworded:
+    """Give a picture words of your own, in the library. Its file is not touched."""
+    _require(request)
+    library = desk.library()
+    if library is None or (old := library.picture(id)) is None:
+        raise Refusal(404, "no-picture", "Words can be kept only for a picture of the library.")
+    if desk.worker.job and desk.worker.job.state == "running":
+        raise Refusal(409, "busy", "Limner is busy with a job. Wait, or stop that.")
+    before = OwnWords(reset=True)
+    if old.private.as_read:
+        before = OwnWords.model_construct(
+            caption=old.caption, alt=old.alt, tags=[*old.tags], reset=True
+        )
+    return Reworded(picture=shown(library.caption(id, **dict(asked))), before=before)
 
 
 def _require(request: Request, changeable: bool = True) -> None:
-    if not is_local(request):
-        raise Refusal(403, "not-local", "The library can be changed only from its own machine.")
+    require_local(request)
     if not changeable:
-        raise Refusal(403, "fixed", "This server was started for one folder, and takes no other.")
+        raise Refusal(403, "fixed", "The way in which this server was started rules that out.")
 
 
-def _id(source: SourceInfo) -> str:
-    return f"{digest(source.location):016x}"
+def _id(location: str) -> str:
+    return f"{digest(location):016x}"
 
 
 def _location(id: str, desk: Desk) -> str:
     library = desk.library()
-    for source in () if library is None else library.info().sources:
-        if _id(source) == id:
-            return source.location
+    sources = () if library is None else library.info().sources
+    for location in (*(each.location for each in sources), *desk.forgotten):
+        if _id(location) == id:
+            return location
     raise Refusal(404, "no-source", "The library has no such source.")
 
 
-def _shown(source: SourceInfo) -> ShownSource:
+def _names(locations: list[str]) -> dict[str, str]:
+    """Each with as many of the folders above it as tell it from the others."""
+    depths = dict.fromkeys(locations, 1)
+    while True:
+        names = {each: "/".join(PurePath(each).parts[-depths[each] :]) for each in locations}
+        uses = Counter(names.values())
+        alike = [e for e in locations if uses[names[e]] > 1 and depths[e] < len(PurePath(e).parts)]
+        if not alike:
+            return names
+        depths |= {each: depths[each] + 1 for each in alike}
+
+
+def _doing(task: Task) -> str:
+    name = printable(PurePath(task.what).name)
+    return {
+        "index": f"Reading {name}",
+        "pack": f"Adding the {name.title()} symbols",
+        "look": "Looking at the pictures",
+        "fetch": "Downloading a model",
+        "train": f"Learning from {name}",
+    }[task.do]
+
+
+def _shown(source: SourceInfo, name: str) -> ShownSource:
     skips = map(for_client, source.skipped[:SKIPS_SHOWN])
     return ShownSource(
-        id=_id(source),
-        name=printable(PurePath(source.location).name),
+        id=_id(source.location),
+        name=printable(name),
         pictures=source.pictures,
+        unseen=source.unseen,
         skipped=len(source.skipped),
         first_skipped=[Skip(file=file, reason=reason) for file, reason in skips],
     )

@@ -5,6 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from limner.library.search import LONGEST_QUERY
+from limner.library.supply import Supply
 from limner.web.asking import Asked, Scope
 from limner.web.desk import Desk, TheDesk
 from limner.web.showing import ShownPicture, shown
@@ -56,8 +57,11 @@ async def search(asked: Search, desk: TheDesk) -> Found:
 
 
 def _search(asked: Search, desk: Desk) -> Found:
-    supply = desk.supply(asked.scope)
-    hits = supply.search(asked.text, asked.n)
+    return found_in(desk.supply(asked.scope), asked.text, asked.n, desk)
+
+
+def found_in(supply: Supply, text: str, n: int, desk: Desk) -> Found:
+    hits = supply.search(text, n)
     desk.introduce(hit.picture for hit in hits)
     return Found(
         hits=[ShownHit(picture=shown(hit.picture), score=hit.score) for hit in hits],

@@ -124,5 +124,7 @@ class Listener:
 def _warm_up(desk: Desk) -> None:
     """The models load while the user finds a document."""
     with suppress(LimnerError):
+        desk.tidy()
+    with suppress(LimnerError):
         if (library := desk.library()) is not None:
             library.search("picture", 1)

@@ -1,7 +1,7 @@
 """What answers have in common: a picture as a client may know it, and a file to save."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from fastapi import Response
@@ -10,12 +10,13 @@ from pydantic import BaseModel, Field
 from limner.pictures.credit import Span, credit, web_link
 from limner.pictures.licences import Licence
 from limner.pictures.record import Picture
-from limner.pictures.wording import alt_for, caption_for
+from limner.pictures.wording import alt_for, caption_for, shorten
 from limner.web.problems import printable
 
 FILE: dict[int | str, dict[str, Any]] = {
     200: {"description": "A file to save.", "content": {"application/octet-stream": {}}}
 }
+Trouble = Literal["", "gone", "barred"]
 
 
 class ShownPicture(BaseModel):
@@ -30,6 +31,8 @@ class ShownPicture(BaseModel):
     licence: Licence
     service: str
     page_url: str
+    taken: str = ""
+    trouble: Trouble = Field(default="", description="It has left the library, or is ruled out.")
 
 
 @lru_cache(2048)  # Wording a credit costs about as much as finding the picture.
@@ -46,7 +49,14 @@ def shown(picture: Picture) -> ShownPicture:
         licence=picture.licence,
         service=picture.service,
         page_url=web_link(picture.page_url),
+        taken=picture.taken,
     )
+
+
+def named(picture: Picture) -> str:
+    """To begin a sentence with."""
+    name = shown(picture).name or shorten(shown(picture).caption, 60)
+    return f"“{name}”" if name else f"The picture {picture.id}"
 
 
 def attachment(name: str, data: bytes) -> Response:

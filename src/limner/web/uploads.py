@@ -1,4 +1,4 @@
-"""The documents that are open. They stay in memory; a client sends again one that was dropped."""
+"""The documents that programs have open. One that is dropped from memory is sent again."""
 
 import hashlib
 from collections import OrderedDict
@@ -14,6 +14,11 @@ MOST_DOCUMENTS = 32
 MOST_BYTES = 128 * MB
 
 
+def bare_name(name: str) -> str:
+    """It comes back in a header and in a ZIP file, where it must not be a path."""
+    return "".join(filter(str.isprintable, PureWindowsPath(name).name))
+
+
 class Uploads:
     def __init__(self) -> None:
         self._documents: OrderedDict[str, Document] = OrderedDict()
@@ -21,8 +26,7 @@ class Uploads:
 
     def add(self, data: bytes, name: str) -> tuple[str, Document]:
         """The id depends only on the name and the bytes, so it outlives the server."""
-        # The name comes back in a header and in a ZIP file, where it must not be a path.
-        name = "".join(filter(str.isprintable, PureWindowsPath(name).name))
+        name = bare_name(name)
         document = parse_document(data, name)
         id = hashlib.sha256(f"{name}\0".encode() + data).hexdigest()[:32]
         with self._lock:

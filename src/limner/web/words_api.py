@@ -1,5 +1,6 @@
-"""Explaining words. A collage travels with ids in place of pictures."""
+"""Explaining words, for programs: the collage travels with each request."""
 
+from dataclasses import replace
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -10,6 +11,7 @@ from limner.web.asking import Asked, Line, PictureId, Scope, Words
 from limner.web.desk import Desk, TheDesk
 from limner.web.showing import FILE, ShownPicture, attachment, shown
 from limner.web.wording import for_client
+from limner.web.work.context import require_allowed
 from limner.words.collage import MOST_TILES, Collage, Sense, Tile
 from limner.words.dictionary import Dictionary
 from limner.words.drawing.layout import Layout
@@ -98,15 +100,14 @@ class ShownCollage(Mosaic):
 @router.post("/collages")
 def collage(asked: Explain, desk: TheDesk) -> ShownCollage:
     """Explain a word. There are no tiles if no picture shows it."""
-    library, filters, online = desk.terms(asked.scope)
     made = explain(
         asked.word,
-        library,
+        desk.library(),
         asked.n,
         asked.method,
         sense=asked.sense,
-        filters=filters,
-        online=online,
+        filters=desk.filters_for(asked.scope),
+        online=replace(desk.online, services=asked.scope.online),
     )
     for tile in made.tiles:
         desk.introduce([tile.picture, *tile.others])
@@ -144,7 +145,7 @@ def remove(asked: Removal, desk: TheDesk) -> Mosaic:
 def download_collage(asked: SaveCollage, desk: TheDesk) -> Response:
     """A collage as a page, a picture or an Anki deck."""
     data = _collage(asked.collage, desk).to_bytes(asked.format)
-    return attachment(_file_name(asked.collage.word, asked.format), data)
+    return attachment(file_name(asked.collage.word, asked.format), data)
 
 
 @router.post("/wordlists")
@@ -158,7 +159,7 @@ def download_dictionary(asked: SaveDictionary, desk: TheDesk) -> Response:
     """Several collages as a picture dictionary or an Anki deck."""
     collages = [_collage(each, desk) for each in asked.collages]
     book = Dictionary(collages, asked.title.strip() or Dictionary.title)
-    return attachment(_file_name(book.title, asked.format), book.to_bytes(asked.format))
+    return attachment(file_name(book.title, asked.format), book.to_bytes(asked.format))
 
 
 def _collage(edited: EditedCollage, desk: Desk) -> Collage:
@@ -170,6 +171,7 @@ def _collage(edited: EditedCollage, desk: Desk) -> Collage:
         )
         for tile in edited.tiles
     ]
+    require_allowed([tile.picture for tile in tiles], desk.filters)
     sense = Sense(**edited.sense.model_dump()) if edited.sense else None
     return Collage(edited.word, edited.definition, tiles, sense, hint=edited.hint)
 
@@ -185,5 +187,5 @@ def _tiles(made: Collage) -> list[ShownTile]:
     ]
 
 
-def _file_name(title: str, format: str) -> str:
+def file_name(title: str, format: str) -> str:
     return f"{'-'.join(words(title))[:60] or 'collage'}.{format}"

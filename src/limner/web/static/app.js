@@ -1,55 +1,63 @@
-// Starts the three screens, and shows the one that the address names.
+// The page: the masthead, and the screen that the address names.
 
-import { failure, fill, h, keepingFocus, percent, waiting } from "./dom.js";
-import { explainScreen } from "./explain.js";
-import { illustrateScreen } from "./illustrate.js";
+import { overlays, report } from "./dialogs.js";
+import { explainScreen, shownWords } from "./explain.js";
+import { illustrateScreen, openDraft } from "./illustrate.js";
+import { jobLink } from "./jobs.js";
 import { libraryScreen } from "./library.js";
+import { failure, waiting } from "./parts.js";
+import { bringOver } from "./released.js";
 import { scopeButton } from "./scope.js";
-import { isIndexing, on, start, status } from "./standing.js";
+import { doubt, lookAgain, outage, status } from "./server.js";
+import { h, mount, redraw } from "./view.js";
+import { preferences, sendUnsent, travelByKeys } from "./work.js";
 
-const SCREENS = { illustrate: illustrateScreen, explain: explainScreen, library: libraryScreen };
-const whenShown = {};
+const SCREENS = {
+  illustrate: { title: "Illustrate", draw: illustrateScreen, work: openDraft },
+  explain: { title: "Explain", draw: explainScreen, work: shownWords },
+  library: { title: "Library", draw: libraryScreen },
+};
+let left = null; // What could not be brought over from this browser; null until that is known.
 
-function route() {
-  const asked = location.hash.slice(1);
-  const current = Object.hasOwn(SCREENS, asked) ? asked : "illustrate";
-  for (const name of Object.keys(SCREENS)) {
-    const link = document.querySelector(`nav a[href="#${name}"]`);
-    document.getElementById(`${name}-screen`).hidden = name !== current;
-    link.ariaCurrent = name === current ? "page" : null;
-    if (name === current) document.title = `${link.textContent} · Limner`;
-  }
-  whenShown[current]?.();
-}
+const current = () =>
+  Object.hasOwn(SCREENS, location.hash.slice(1)) ? location.hash.slice(1) : "illustrate";
 
-function drawStanding() {
-  const { job } = status;
-  const progress =
-    isIndexing() &&
-    h(
-      "a.hint",
-      { href: "#library" },
-      `Indexing${job.total ? ` ${percent(job.done / job.total)}` : "…"}`,
-    );
-  keepingFocus(() => fill(document.getElementById("standing"), progress, scopeButton()));
-}
-
-const notice = h("div.start", waiting("Starting…"));
-document.querySelector("main").prepend(notice);
-try {
-  await start();
-  for (const [name, build] of Object.entries(SCREENS)) {
-    whenShown[name] = await build(document.getElementById(`${name}-screen`));
-  }
-  on("status", drawStanding);
-  on("scope", drawStanding);
-  addEventListener("hashchange", route);
-  drawStanding();
-  route();
-  notice.remove();
-} catch (error) {
-  fill(
-    notice,
-    failure(error, () => location.reload()),
+function page() {
+  const { title, draw } = SCREENS[current()];
+  const links = Object.entries(SCREENS).map(([name, screen]) =>
+    h("a", { href: `#${name}`, "aria-current": name === current() && "page" }, screen.title),
   );
+  const trouble = failure(outage ?? preferences.error, left ? doubt : () => location.reload());
+  document.title = `${title} · Limner`;
+  if (left) preferences.read();
+  return [
+    h(
+      "header.masthead",
+      h("span.brand", "Limner"),
+      h("nav", { "aria-label": "Screens" }, links),
+      h("div", { id: "standing" }, left && [jobLink(), scopeButton()]),
+    ),
+    h(
+      "main",
+      h("div.outage", trouble),
+      left?.map((message) => failure({ message })),
+      left
+        ? h("section", { key: current(), id: `${current()}-screen`, "aria-label": title }, draw())
+        : !trouble && h("div.start", waiting("Starting…")),
+    ),
+    overlays(),
+  ];
 }
+
+mount(page, report);
+addEventListener("hashchange", redraw);
+addEventListener("keydown", (event) => left && travelByKeys(event, SCREENS[current()].work?.()));
+await lookAgain();
+if (status) await preferences.reload();
+if (preferences.view) {
+  const failures = await bringOver();
+  sendUnsent();
+  await lookAgain();
+  left = failures;
+}
+redraw();

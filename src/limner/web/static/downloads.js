@@ -1,37 +1,65 @@
 // The ways to take an illustrated document away, and what to know before publishing it.
 
-import { busyButton, count, dialog, h, notes } from "./dom.js";
-import { passesFilters } from "./standing.js";
+import { download } from "./api.js";
+import { dialog } from "./dialogs.js";
+import { busyButton, count, listed, notes } from "./parts.js";
+import { askAboutTroubles, troubleLines } from "./pictures.js";
+import { h } from "./view.js";
 
-const FORMATS = { markdown: "Markdown", html: "HTML", docx: "Word", text: "Plain text" };
+export const FORMATS = {
+  markdown: "Markdown",
+  html: "HTML",
+  text: "Plain text",
+  docx: "Word",
+  pptx: "PowerPoint",
+};
 
-export function offerDownloads(draft) {
-  const { format } = draft.document;
-  const choice = (title, advice, page) =>
-    busyButton(
-      "button.choice",
-      () => draft.download(page).finally(() => box.close()),
-      h("strong", title),
-      h("span.hint", advice),
-    );
-  const own =
-    format === "docx"
+export const picturesIn = ({ placements, glossary }) => [
+  ...placements.map((each) => each.picture),
+  ...glossary.flatMap((each) => each.pictures),
+];
+
+function warnings(plan) {
+  const amount = (test) => plan.placements.filter(test).length;
+  const wordless = amount((each) => !(each.alt ?? each.picture.alt));
+  const unknown = amount((each) => !each.picture.licence.name);
+  const cautioned = amount((each) => each.cautions.length);
+  return notes(
+    troubleLines(picturesIn(plan)),
+    cautioned && `There is a caution beside ${count(cautioned, "picture")}.`,
+    wordless && `Alt text is missing for ${count(wordless, "picture")}.`,
+    unknown && `The rights to ${count(unknown, "picture")} are unknown.`,
+  );
+}
+
+/** `body` tells which of the text's own pictures are not at hand. */
+export function offerDownloads(draft, body) {
+  dialog("narrow", "Download", (close) => {
+    const { format, embeds_pictures, plan } = draft.view;
+    const save = async (page) => {
+      await draft.saved().then(draft.reload);
+      const troubled = await askAboutTroubles(picturesIn(draft.view.plan));
+      if (troubled) await download(`${draft.path}/download`, { page, troubled });
+      close();
+    };
+    const choice = (title, page, ...advice) =>
+      busyButton(".choice", title, () => save(page), h("strong", title), advice);
+    const own = embeds_pictures
       ? "Your own document, with the pictures and their credits in it."
       : "Your own text, with a folder of its pictures, in a ZIP file.";
-  const wordless = draft.plan.placements.filter((each) => !(each.alt ?? each.picture.alt)).length;
-  const unknown = draft.plan.placements.filter((each) => !each.picture.licence.name).length;
-  const barred = draft.plan.placements.filter((each) => !passesFilters(each.picture)).length;
-  const warnings = [
-    barred > 0 && `Your filters now rule out ${count(barred, "picture")} of this document.`,
-    wordless > 0 && `Alt text is missing for ${count(wordless, "picture")}.`,
-    unknown > 0 && `The rights to ${count(unknown, "picture")} are unknown.`,
-  ];
-  const box = dialog(
-    "narrow",
-    "Download",
-    choice(FORMATS[format], own, false),
-    choice("One page", "A single HTML file that holds its pictures, to read, send or print.", true),
-    notes(warnings.filter(Boolean)),
-  );
-  box.querySelector(".choice").focus();
+    const { lost = [] } = body.value ?? {};
+    const loss =
+      `It will lack ${count(lost.length, "picture")} that the text links: ${listed(lost)}. ` +
+      "To keep them, drop their files onto the document first.";
+    return [
+      choice(FORMATS[format] ?? "Its own format", false, h("span.hint", own)),
+      choice(
+        "One page",
+        true,
+        h("span.hint", "A single HTML file that holds its pictures, to read, send or print."),
+        lost.length > 0 && h("span.caution", loss),
+      ),
+      warnings(plan),
+    ];
+  });
 }

@@ -1,136 +1,158 @@
 // An open document: the bar of controls above it, and what Limner has to say about its plan.
 
-import {
-  checkbox, count, failure, field, fill, form, h, icon, iconButton, notes, select, toast, waiting,
-} from "./dom.js";
-import { offerDownloads } from "./downloads.js";
+import { get, upload } from "./api.js";
+import { toast } from "./dialogs.js";
+import { offerDownloads, picturesIn } from "./downloads.js";
+import { jobReport, lookOffer } from "./jobs.js";
+import { button, count, failure, fileButton, icon, iconButton, listed } from "./parts.js";
+import { notes, offer, waiting } from "./parts.js";
+import { describe, image, troubleLines } from "./pictures.js";
+import { proposer } from "./proposing.js";
 import { reader } from "./reader.js";
+import { editText } from "./rewriting.js";
+import { hasPictures } from "./scope.js";
+import { Remote, freshness, isBusy, status } from "./server.js";
+import { act, focusOn, h, redraw } from "./view.js";
+import { newId } from "./work.js";
 
-const METHODS = { auto: "Meaning", paper: "The paper’s", keywords: "Keywords" };
 const LEGEND =
   "The stronger the line beside a paragraph, the more it calls for a picture. " +
   "+ adds one. What you pin or edit stays when you ask for a new proposal.";
+const body = new Remote();
 
-export function editor(draft, close) {
-  const { article, draw: drawText } = reader(draft);
-  const [report, tally] = [h("div.report"), h("span.hint", { role: "status" })];
-  const k = h("input", { type: "number", min: 1, max: 1000, placeholder: "Auto", onchange: soon });
-  const method = select(METHODS, "auto", soon);
-  const weak = checkbox("Weak matches", false, soon);
-  const undo = iconButton("undo", "Undo", () => travel(draft.undo));
-  const redo = iconButton("redo", "Redo", () => travel(draft.redo));
-  const controls = form(
-    "row.controls",
-    propose,
-    field("Pictures", k),
-    field("Method", method),
-    weak,
-    h("button", "Propose again"),
-  );
-  const save = h(
-    "button.primary",
-    { onclick: () => offerDownloads(draft) },
-    icon("download"),
-    "Download",
-  );
-  const bar = h(
+/** A photo that the text links by name is attached to that link. Any other is to be placed. */
+export async function addPhotos(draft, files) {
+  const [gesture, before, refused] = [newId(), draft.view.photos, []];
+  for (const [index, file] of files.entries()) {
+    draft.adding = `Reading photo ${index + 1} of ${files.length}…`;
+    redraw();
+    await upload(`${draft.path}/photos`, { name: file.name, gesture }, file).then(
+      draft.accept,
+      (error) => refused.push(error.message),
+    );
+  }
+  draft.adding = "";
+  if (refused.length) toast(refused.slice(0, 3).join(" "));
+  if (draft.view.photos > before) await proposer(draft).propose({}, gesture);
+}
+
+function photoButton(draft, selector, ...label) {
+  const attributes = { accept: "image/*,.heic,.heif", multiple: true };
+  return fileButton(selector, attributes, (files) => addPhotos(draft, files), label);
+}
+
+function bar(draft, close) {
+  const { name, plan } = draft.view;
+  const pinned = plan.placements.filter((each) => each.pinned).length;
+  const work = draft.adding || (proposer(draft).isBusy && "Choosing pictures…");
+  const tally = count(plan.placements.length, "picture") + (pinned ? `, ${pinned} pinned` : "");
+  return h(
     "div.bar",
+    { "aria-busy": String(Boolean(work || draft.isSaving)) },
     h(
       "div.row.name",
       iconButton("close", "Close the document", close),
-      h("strong", draft.document.name),
-      tally,
+      h("strong", { tabindex: -1, "data-key": "document" }, name),
+      h("span.hint", { role: "status" }, work ? waiting(work) : tally),
     ),
-    controls,
-    h("div.row.finish", undo, redo, save),
+    proposer(draft).controls(),
+    h(
+      "div.row.finish",
+      iconButton("edit", "Edit the text", () => editText(draft)),
+      photoButton(draft, ".icon", icon("photos"), h("span.unseen", "Use just some photos")),
+      draft.historyButtons(),
+      button(".primary", () => offerDownloads(draft, body), icon("download"), "Download"),
+    ),
   );
-  let turn, timer;
+}
 
-  /** A few clicks on the number's arrows make one proposal. */
-  function soon() {
-    if (!controls.reportValidity()) return;
-    turn = Symbol();
-    clearTimeout(timer);
-    timer = setTimeout(() => controls.requestSubmit(), 250);
-  }
-
-  /** A proposal that is still on its way will be ignored. */
-  function abandon() {
-    clearTimeout(timer);
-    turn = null;
-  }
-
-  function travel(step) {
-    abandon();
-    step();
-    draw();
-  }
-
-  async function propose() {
-    clearTimeout(timer);
-    const mine = (turn = Symbol());
-    const options = {
-      k: k.valueAsNumber || null,
-      method: method.value,
-      fill: weak.control.checked,
-    };
-    fill(tally, waiting("Choosing pictures…"));
-    bar.classList.add("busy");
-    try {
-      let plan, proposal;
-      do {
-        // An edit made in the meantime must not be lost.
-        plan = draft.plan;
-        proposal = await draft.propose(options);
-      } while (turn === mine && draft.plan !== plan);
-      if (turn !== mine) return;
-      turn = null;
-      draft.accept(proposal);
-    } catch (error) {
-      if (turn !== mine) return;
-      turn = null;
-      drawTally();
-      fill(report, failure(error, propose));
-      if (report.getBoundingClientRect().top < 0) toast(error.message);
-    }
-  }
-
-  function drawTally() {
-    const { placements } = draft.plan;
-    const pinned = placements.filter((each) => each.pinned).length;
-    fill(tally, count(placements.length, "picture") + (pinned ? `, ${pinned} pinned` : ""));
-    bar.classList.remove("busy");
-  }
-
-  function draw() {
-    const { plan } = draft;
-    drawText();
-    undo.ariaDisabled = String(!draft.past.length);
-    redo.ariaDisabled = String(!draft.future.length);
-    if (turn) return; // The controls hold what the user is asking for.
-    [k.value, method.value, weak.control.checked] = [plan.k ?? "", plan.method, plan.fill];
-    const sent = plan.phrases.length ? [`Searched online for: ${plan.phrases.join("; ")}.`] : [];
-    fill(report, notes([...plan.notes, ...sent, ...plan.notices]));
-    drawTally();
-  }
-
-  function onKey(event) {
-    const isEditing = event.target.closest("input:not([type=checkbox]), textarea, dialog");
-    if (isEditing || !(event.ctrlKey || event.metaKey)) return;
-    const step = { z: event.shiftKey ? draft.redo : draft.undo, y: draft.redo }[
-      event.key.toLowerCase()
-    ];
-    if (!step) return;
-    event.preventDefault();
-    travel(step);
-  }
-
-  draft.onchange = draw;
-  draw();
-  if (!draft.plan.planned) propose();
-  return {
-    element: h("div.editor", bar, h("div.sheet", report, h("p.hint.legend", LEGEND), article)),
-    onKey,
-    abandon,
+function report(draft) {
+  const { plan, photos } = draft.view;
+  const { lost = [] } = body.value ?? {};
+  const sent = plan.phrases.length > 0 && `Searched online for: ${plan.phrases.join("; ")}.`;
+  const useLibrary = async () => {
+    const gesture = newId();
+    await draft.edit({ do: "use-library", gesture });
+    if (hasPictures()) await proposer(draft).propose({}, gesture);
   };
+  const isPoor = draft.view.is_planned && (!plan.placements.length || plan.notes.length > 0);
+  const troubles = troubleLines(picturesIn(plan));
+  return h(
+    "div.report",
+    failure(proposer(draft).error, proposer(draft).propose),
+    troubles.length > 0 && h("div.failure", { role: "status" }, h("p", troubles.join(" "))),
+    isBusy() && jobReport(),
+    !photos &&
+      !hasPictures() &&
+      offer(
+        "There are no pictures to choose from yet. Drop some photos onto this text.",
+        photoButton(draft, "", "Choose photos…"),
+        h("a", { href: "#library" }, "Add a folder"),
+      ),
+    photos > 0 &&
+      offer(
+        `Only the ${count(photos, "photo")} that came with this document are used.`,
+        status.pictures > 0 && button(".link", useLibrary, "Use the library instead"),
+      ),
+    !photos && status.may_look && isPoor && lookOffer(),
+    proposer(draft).modelOffers(),
+    lost.length > 0 &&
+      offer(
+        `The text links ${count(lost.length, "picture")} that Limner cannot see: ${listed(lost)}.`,
+        photoButton(draft, ".link", "Choose their files…"),
+      ),
+    notes(plan.notes, sent, plan.notices),
+  );
+}
+
+function glossary(draft) {
+  const entry = ({ word, definition, pictures }) =>
+    h(
+      "li",
+      { key: word },
+      h("div.strip", pictures.map((each) => image(each, "small", describe(each)))),
+      h("p", h("strong", word), " ", definition),
+      iconButton("remove", `Take ${word} out`, () => draft.edit({ do: "drop-word", word })),
+    );
+  const { glossary: words } = draft.view.plan;
+  return words.length > 0 && h("div.appendix", h("h2", "Glossary"), h("ul", words.map(entry)));
+}
+
+function removed(draft) {
+  const entry = ({ picture }) => {
+    const restore = async () => {
+      await draft.edit({ do: "restore", picture: picture.id });
+      focusOn(`${picture.id}:pin`);
+    };
+    const strip = h("div.strip", image(picture));
+    const label = h("p", describe(picture));
+    return h("li", { key: picture.id }, strip, label, button(".link", restore, "Put back"));
+  };
+  const { removed: gone } = draft.view;
+  const summary = h("summary", `${count(gone.length, "picture")} removed`);
+  return gone.length > 0 && h("details.appendix.quiet", summary, h("ul", gone.map(entry)));
+}
+
+export function editor(draft, close) {
+  const view = draft.read();
+  if (!view) {
+    const back = button("", close, "Back to the desk");
+    return h("div.start", draft.error ? [failure(draft.error), back] : waiting("Opening…"));
+  }
+  const state = [view.version, view.name, view.linked, view.has_own_figures && freshness()].join();
+  body.read(view.id, state, () => get(`${draft.path}/body`));
+  if (proposer(draft).isWanted()) act(() => proposer(draft).propose({}, "opened"));
+  return h(
+    "div.editor",
+    { key: view.id },
+    bar(draft, close),
+    h(
+      "div.sheet",
+      report(draft),
+      h("p.hint.legend", LEGEND),
+      body.value ? reader(draft, body.value.html) : body.shown("Opening…"),
+      glossary(draft),
+      removed(draft),
+    ),
+  );
 }

@@ -1,8 +1,11 @@
 // A placed picture, and the note in the margin beside it.
 
-import { focusOn, h, iconButton, percent, toast } from "./dom.js";
+import { toast } from "./dialogs.js";
+import { button, iconButton, once, percent } from "./parts.js";
 import { pick } from "./picker.js";
-import { credit, describe, image } from "./pictures.js";
+import { credit, describe, image, troubleMark } from "./pictures.js";
+import { command, status } from "./server.js";
+import { focusOn, h } from "./view.js";
 
 export const DRAGGED = "application/x-limner-figure";
 const FITS = [
@@ -11,131 +14,154 @@ const FITS = [
   [0, "Weak match"],
 ];
 
-const usedIn = (draft) => draft.plan.placements.map((each) => each.picture.id);
+const usedIn = (draft) => () => draft.view.plan.placements.map((each) => each.picture.id);
+const hasOwnWords = ({ caption, alt }) => caption !== null || alt !== null;
 
 export function addPicture(draft, paragraph) {
   pick({
     title: paragraph ? `Add a picture after paragraph ${paragraph}` : "Add a lead picture",
     heading: "For this paragraph",
-    offer: () => draft.suggestions(paragraph),
+    work: draft,
+    about: { paragraph },
     used: usedIn(draft),
-    choose: (hit) => focusOn(`${draft.add(paragraph, hit)}:pin`),
+    choose: async ({ picture, sentence }) => {
+      await draft.edit({ do: "add", picture: picture.id, paragraph, sentence });
+      focusOn(`${picture.id}:pin`);
+    },
   });
 }
 
-function findAnother(draft, key) {
-  const { paragraph, sentence } = draft.find(key);
+async function swap(draft, from, to) {
+  await draft.edit({ do: "swap", picture: from.id, to: to.id });
+  focusOn(`${to.id}:find`);
+}
+
+function findAnother(draft, { paragraph, sentence, picture }) {
   pick({
     title: "Find another picture",
-    above: sentence && h("p.quote", sentence),
+    above: () => sentence && h("p.quote", sentence),
     heading: "For this paragraph",
-    offer: () => draft.suggestions(paragraph),
+    work: draft,
+    about: { paragraph, replacing: picture.id },
     used: usedIn(draft),
-    choose: (hit) => draft.swap(key, hit),
+    choose: (hit) => swap(draft, picture, hit.picture),
   });
 }
 
 export function figure(draft, placement) {
-  const { key, picture } = placement;
+  const { picture, sentence, cautions } = placement;
   const shown = image(picture, "large", placement.alt || picture.alt || describe(picture));
-  const caption = wordsBox(draft, placement, "caption", "Write a caption");
-  caption.ariaLabel = "Caption";
   const ondragstart = (event) => {
     event.dataTransfer.clearData();
-    event.dataTransfer.setData(DRAGGED, key);
+    event.dataTransfer.setData(DRAGGED, picture.id);
   };
+  const caption = wordsBox(draft, placement, "caption", {
+    placeholder: "Write a caption",
+    "aria-label": "Caption",
+  });
+  const alt = wordsBox(draft, placement, "alt", { placeholder: "Missing. Say what it shows." });
   return h(
     "div.placed",
-    { "data-picture": picture.id, "data-figure": key },
+    { key: picture.id, "data-picture": picture.id, "data-trouble": picture.trouble || null },
     h("figure", h("div", { ondragstart }, shown), h("figcaption", caption, credit(picture))),
     h(
       "div.note",
       { role: "group", "aria-label": `About the picture: ${describe(picture)}` },
-      fit(placement),
-      placement.sentence && h("p.quote", { title: placement.sentence }, placement.sentence),
+      troubleMark(picture) || fit(placement),
+      cautions.map((caution) => h("p.caution", caution)),
+      sentence && h("p.quote", { title: sentence }, sentence),
       alternatives(draft, placement),
-      h(
-        "label.field",
-        h("span", "Alt text"),
-        wordsBox(draft, placement, "alt", "Missing. Say what it shows."),
-      ),
+      h("label.field", h("span", "Alt text"), alt),
+      keepWords(placement),
       actions(draft, placement),
     ),
   );
 }
 
-function wordsBox(draft, placement, name, placeholder) {
-  const { key, picture } = placement;
-  let gesture;
-  return h(`textarea.${name}`, {
+function wordsBox(draft, placement, field, attributes) {
+  const { picture } = placement;
+  const edit = { do: "reword", picture: picture.id, field };
+  return h(`textarea.${field}`, {
     rows: 2,
     maxlength: 5000,
-    placeholder,
-    "data-key": `${key}:${name}`,
-    value: placement[name] ?? picture[name],
-    onfocus: () => (gesture = Symbol()),
-    oninput: (event) => draft.edit(key, { [name]: event.target.value }, gesture),
+    "data-key": `${picture.id}:${field}`,
+    ...draft.typing(edit, placement[field] ?? picture[field]),
+    ...attributes,
   });
 }
 
-function fit({ confidence }) {
-  if (confidence === null) return h("p.fit", "Your choice");
+/** Words that were typed here can become the picture's own, for every later document. */
+function keepWords({ picture, caption, alt }) {
+  const own = Object.entries({ caption, alt }).filter(([f, words]) => words && words !== picture[f]);
+  const keep = async () => {
+    await reword(picture, Object.fromEntries(own));
+    focusOn(`${picture.id}:pin`);
+  };
+  const mayKeep = own.length > 0 && status.may_refresh && !picture.service && !picture.trouble;
+  return mayKeep && button(".link", keep, "Keep these words for next time");
+}
+
+/** Changes a picture's words in the library, and offers the way back. */
+export async function reword(picture, words) {
+  const send = (body) => command("POST", `pictures/${picture.id}/words`, body);
+  const { before } = await send(words);
+  toast("The library has the new words.", "Undo", () => send(before));
+}
+
+function fit({ confidence, pinned }) {
+  if (pinned && confidence === 1) return h("p.fit", "Your choice");
   const [, label] = FITS.find(([least]) => confidence >= least);
   const title = "Limner’s estimate of the chance that this picture fits its sentence";
   const gauge = h("span.gauge", { style: { "--share": confidence } });
   return h("p.fit", { title }, label, gauge, h("span.share", percent(confidence)));
 }
 
-function alternatives(draft, { key, alternatives }) {
-  const used = usedIn(draft);
-  const free = alternatives.filter((each) => !used.includes(each.picture.id));
-  const buttons = free.map((rival, index) => {
-    const share = rival.confidence === null ? "" : ` (${percent(rival.confidence)})`;
-    const label = `Use instead: ${describe(rival.picture)}${share}`;
-    const onclick = () => draft.swap(key, rival);
+function alternatives(draft, placement) {
+  const buttons = placement.alternatives.map(({ picture, confidence, cautions }) => {
+    const share = confidence === 1 ? "" : ` (${percent(confidence)})`;
+    const label = [`Use instead: ${describe(picture)}${share}`, ...cautions].join(" ");
     const attributes = {
-      onclick,
+      key: picture.id,
+      onclick: once(() => swap(draft, placement.picture, picture)),
       title: label,
       "aria-label": label,
-      "data-key": `${key}:${index}`,
+      "data-caution": cautions.length > 0,
     };
-    return h("button.rival", attributes, image(rival.picture));
+    return h("button.rival", attributes, image(picture));
   });
-  const search = () => findAnother(draft, key);
-  return h(
-    "div.rivals",
-    buttons,
-    iconButton("search", "Find another picture", search, { "data-key": `${key}:find` }),
-  );
+  const named = { "data-key": `${placement.picture.id}:find` };
+  const find = once(() => findAnother(draft, placement));
+  return h("div.rivals", buttons, iconButton("search", "Find another picture", find, named));
 }
 
-function actions(draft, { key, pinned }) {
-  const button = (name, label, onclick, more) =>
-    iconButton(name, label, onclick, { "data-key": `${key}:${name}`, ...more });
-  const nudge = (step) => () => {
-    draft.nudge(key, step);
-    document.activeElement.closest(".placed")?.scrollIntoView({ block: "nearest" });
+function actions(draft, placement) {
+  const { pinned, paragraph } = placement;
+  const picture = placement.picture.id;
+  const action = (name, label, onclick, more) =>
+    iconButton(name, label, onclick, { "data-key": `${picture}:${name}`, ...more });
+  const nudge = (name, step) => async () => {
+    await draft.edit({ do: "nudge", picture, step });
+    document.querySelector(`[data-picture="${picture}"]`)?.scrollIntoView({ block: "nearest" });
+    focusOn(`${picture}:${name}`);
   };
-  const remove = () => {
-    const { paragraph } = draft.find(key);
-    draft.remove(key);
-    focusOn(`add:${paragraph}`, { preventScroll: true });
-    const after = draft.plan;
-    const onclick = (event) => {
-      if (draft.plan === after) draft.undo();
-      event.target.parentNode.remove();
-    };
-    toast("Picture removed.", h("button.link", { onclick }, "Put it back"));
+  const remove = async () => {
+    await draft.edit({ do: "remove", picture });
+    focusOn(`add:${paragraph}`);
+    toast("Picture removed.", "Put it back", () => draft.edit({ do: "restore", picture }));
   };
-  const pin = () => draft.edit(key, { pinned: !draft.find(key).pinned });
+  const pin = async () => {
+    const { plan } = await draft.edit({ do: "pin", picture, pinned: !pinned });
+    const now = plan.placements.find((each) => each.picture.id === picture);
+    if (pinned && now && hasOwnWords(now)) toast("It stays pinned, so that your words are kept.");
+  };
   return h(
     "div.actions",
-    button("pin", "Pin", pin, {
+    action("pin", "Pin", once(pin), {
       "aria-pressed": String(pinned),
       title: "Pin: keep it in the next proposal",
     }),
-    button("up", "Move up", nudge(-1)),
-    button("down", "Move down", nudge(1)),
-    button("remove", "Remove", remove),
+    action("up", "Move up", nudge("up", -1)),
+    action("down", "Move down", nudge("down", 1)),
+    action("remove", "Remove", once(remove)),
   );
 }

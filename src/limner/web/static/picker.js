@@ -1,63 +1,83 @@
 // A dialog for choosing a picture: from those offered, or by searching.
 
 import { post } from "./api.js";
-import { dialog, empty, form, h, loadInto, notes } from "./dom.js";
+import { dialog } from "./dialogs.js";
+import { unseen } from "./jobs.js";
+import { count, empty, form, notes } from "./parts.js";
 import { asHits, grid } from "./pictures.js";
-import { scope } from "./standing.js";
+import { online, scope } from "./scope.js";
+import { Remote, freshness, status } from "./server.js";
+import { h } from "./view.js";
 
-export function searchForm(label, search) {
-  const input = h("input", {
-    type: "search",
-    "aria-label": label,
-    placeholder: label,
-    maxlength: 500,
-  });
-  input.oninput = () => input.value || search("");
-  const box = form(
-    "search",
-    () => search(input.value.trim()),
-    input,
-    h("button.primary", "Search"),
-  );
-  box.role = "search";
-  return box;
+/** A search goes only to the services that were on when it was made, and still are. */
+export class Search {
+  text = "";
+  #services = [];
+  #number = 0;
+
+  get services() {
+    return this.#services.filter((name) => online().includes(name));
+  }
+
+  get subject() {
+    return `${this.#number} ${this.text}`;
+  }
+
+  #make(text) {
+    [this.text, this.#services, this.#number] = [text.trim(), online(), this.#number + 1];
+  }
+
+  form(label, attributes = {}) {
+    const input = h("input", {
+      type: "search",
+      name: "text",
+      "aria-label": label,
+      placeholder: label,
+      maxlength: 500,
+      value: this.text,
+      oninput: ({ target }) => target.value || this.#make(""),
+      ...attributes,
+    });
+    const search = ({ text }) => this.#make(text);
+    return h("search", form("search", search, input, h("button.primary", "Search")));
+  }
 }
 
-export function searchResults({ hits, notes: said = [], notices = [] }, choose, barred) {
-  const nothing = empty("No picture matches", "Try fewer or plainer words, or loosen the filters.");
-  return [hits.length ? grid(hits, choose, barred) : nothing, notes([...said, ...notices])];
+export function searchResults({ hits, notes: said, notices }, choose, barred) {
+  const advice = unseen()
+    ? `${count(unseen(), "picture")} cannot be found until Limner has looked at them.`
+    : "Try fewer or plainer words, or loosen the filters.";
+  const nothing = empty("No picture matches", advice);
+  return [hits.length ? grid(hits, choose, barred) : nothing, notes(said, notices)];
 }
 
-/** `offer` gives the hits to start with, under `heading`; if it has none, the library's first. */
-export function pick({ title, above, heading, offer, used, choose }) {
-  const results = h("div.results");
-  const barred = (picture) => (used.includes(picture.id) ? "In use" : "");
-  const chosen = (hit) => {
-    box.close();
-    choose(hit);
-  };
+/** `work` is asked for its choices, with `about`. `used` gives the ids that are taken. */
+export function pick({ title, above, heading, work, about, used, choose }) {
+  const [search, found] = [new Search(), new Remote()];
+  const barred = (picture) => (used().includes(picture.id) ? "In use" : "");
 
-  async function offered() {
-    const hits = await offer();
-    if (hits.some((hit) => !barred(hit.picture))) return { hits, heading };
-    const page = await post("browse", { scope });
+  async function load() {
+    const asked = { ...about, text: search.text, online: search.services };
+    const answer = await post(`${work.path}/choices`, asked);
+    if (search.text || answer.hits.some((hit) => !barred(hit.picture))) return answer;
+    const page = status.pictures ? await post("browse", { scope: scope([]) }) : { pictures: [] };
     return { hits: asHits(page.pictures), heading: "Nothing else is close. From the library:" };
   }
 
-  function showOffered({ hits, heading }) {
-    if (!hits.length) return empty("Search for a picture", "Say what it should show.");
-    return [h("h3.label", heading), grid(hits, chosen, barred)];
-  }
-
-  function search(text) {
-    if (!text) return loadInto(results, "Looking…", offered, showOffered);
-    const load = () => post("search", { text, n: 36, scope });
-    return loadInto(results, "Searching…", load, (found) => searchResults(found, chosen, barred));
-  }
-
-  const box = dialog("wide", title, above, searchForm("Search for a picture", search), results);
-  // On a phone the keyboard would cover what is offered.
-  if (matchMedia("(hover: hover)").matches) box.querySelector("input").focus();
-  search("");
-  return box;
+  return dialog("wide", title, (close) => {
+    const chosen = (hit) => (close(), choose(hit));
+    const show = (answer) => {
+      if (search.text) return searchResults(answer, chosen, barred);
+      if (!answer.hits.length) return empty("Search for a picture", "Say what it should show.");
+      return [h("h3.label", answer.heading ?? heading), grid(answer.hits, chosen, barred)];
+    };
+    found.read(search.subject, freshness() + JSON.stringify(scope([])), load);
+    // On a phone the keyboard would cover what is offered.
+    const autofocus = matchMedia("(hover: hover)").matches;
+    return [
+      above?.(close),
+      search.form("Search for a picture", { autofocus }),
+      found.shown(search.text ? "Searching…" : "Looking…", show),
+    ];
+  });
 }

@@ -1,95 +1,63 @@
 // The document, with its pictures in place and the appeal of each paragraph in the margin.
 
-import { fill, h, iconButton, keepingFocus, percent } from "./dom.js";
 import { DRAGGED, addPicture, figure } from "./figure.js";
+import { iconButton, percent } from "./parts.js";
+import { h, patch } from "./view.js";
 
-export function reader(draft) {
-  const article = h("article", { dir: "auto", onclick: followLink });
-  // The one place where a string becomes markup. The server has sanitised it.
-  article.innerHTML = draft.document.html;
-  const places = [...article.querySelectorAll("[data-place]")].map((each) => place(draft, each));
-  const drawn = new Map(); // A figure's key to its element, and what that was drawn from.
+export function reader(draft, html) {
+  const { placements, appeal } = draft.view.plan;
+  const byPlace = Map.groupBy(placements, (each) => each.paragraph);
 
-  function figureFor(placement, used) {
-    const before = drawn.get(placement.key);
-    const isTyping =
-      document.activeElement?.matches("textarea") &&
-      before?.element.contains(document.activeElement) &&
-      document.activeElement.value === placement[document.activeElement.className];
-    if (isTyping) {
-      before.element.querySelector("[aria-pressed]").ariaPressed = String(placement.pinned);
+  function fillPlaces(article) {
+    for (const place of article.querySelectorAll("[data-place]")) {
+      const number = Number(place.dataset.place);
+      const figures = (byPlace.get(number) ?? []).map((each) => figure(draft, each));
+      patch(place, gap(draft, number, appeal[number - 1]), figures);
+      if (appeal[number - 1] === undefined || place.previousElementSibling?.dataset.place) continue;
+      place.previousElementSibling?.classList.add("weighed");
+      place.previousElementSibling?.style.setProperty("--appeal", appeal[number - 1]);
     }
-    const stands = isTyping || (before?.placement === placement && before.used === used);
-    const element = stands ? before.element : figure(draft, placement);
-    drawn.set(placement.key, { element, placement, used });
-    return element;
   }
 
-  function draw() {
-    const { placements, appeal } = draft.plan;
-    const used = placements
-      .map((each) => each.picture.id)
-      .sort()
-      .join();
-    const byPlace = Map.groupBy(placements, (each) => each.paragraph);
-    for (const key of drawn.keys()) if (!draft.find(key)) drawn.delete(key);
-    keepingFocus(() => {
-      for (const { number, figures, showAppeal } of places) {
-        const wanted = (byPlace.get(number) ?? []).map((each) => figureFor(each, used));
-        const present = [...figures.children];
-        const same = wanted.length === present.length && wanted.every((e, n) => e === present[n]);
-        if (!same) fill(figures, wanted);
-        showAppeal(appeal[number - 1]);
-      }
-    });
+  function markSentence({ target, currentTarget }) {
+    const id = target.closest("[data-picture]")?.dataset.picture;
+    highlight(currentTarget, placements.find((each) => each.picture.id === id)?.sentence);
   }
 
-  for (const name of ["pointerover", "focusin"]) {
-    article.addEventListener(name, ({ target }) => {
-      const key = target.closest("[data-figure]")?.dataset.figure;
-      highlight(article, draft.find(key)?.sentence);
-    });
-  }
-  return { article, draw };
+  return h("article", {
+    dir: "auto",
+    html,
+    afterdraw: fillPlaces,
+    onclick: followLink,
+    onpointerover: markSentence,
+    onfocusin: markSentence,
+    ondragover: (event) => aim(event) && event.preventDefault(),
+    ondragleave: () => aim(),
+    ondrop: (event) => {
+      const [place, picture] = [aim(event), event.dataTransfer.getData(DRAGGED)];
+      aim();
+      if (!place) return;
+      event.preventDefault();
+      return draft.edit({ do: "move", picture, paragraph: Number(place.dataset.place) });
+    },
+  });
 }
 
-function place(draft, element) {
-  const number = Number(element.dataset.place);
-  const paragraph =
-    number > 0 && !element.previousElementSibling?.matches("[data-place]")
-      ? element.previousElementSibling
-      : null;
+function gap(draft, number, appeal) {
   const label = number ? `Add a picture after paragraph ${number}` : "Add a lead picture";
-  const add = iconButton("add", label, () => addPicture(draft, number), {
-    "data-key": `add:${number}`,
-  });
-  const figures = h("div");
-  fill(element, h("div.gap", add), figures);
+  const title = appeal ? `${label}. Its call for a picture: ${percent(appeal)}` : label;
+  const attributes = { title, "data-key": `add:${number}` };
+  return h("div.gap", iconButton("add", label, () => addPicture(draft, number), attributes));
+}
 
-  for (const target of [element, paragraph].filter(Boolean)) {
-    target.ondragover = (event) => {
-      if (!event.dataTransfer.types.includes(DRAGGED)) return;
-      event.preventDefault();
-      element.classList.add("target");
-    };
-    target.ondragleave = () => element.classList.remove("target");
-    target.ondrop = (event) => {
-      element.classList.remove("target");
-      const key = event.dataTransfer.getData(DRAGGED);
-      if (!draft.find(key)) return;
-      event.preventDefault();
-      draft.move(key, number);
-    };
-  }
-
-  function showAppeal(appeal) {
-    if (appeal === undefined) return;
-    paragraph?.classList.add("weighed");
-    paragraph?.style.setProperty("--appeal", appeal);
-    add.title = `${label}. Its call for a picture: ${percent(appeal)}`;
-  }
-
-  return { number, figures, showAppeal };
+/** Marks and gives the place at which a dragged picture would land. */
+function aim(event) {
+  document.querySelector("[data-place].target")?.classList.remove("target");
+  if (!event?.dataTransfer.types.includes(DRAGGED)) return null;
+  const near = event.target.closest?.("[data-place], :has(+ [data-place])");
+  const place = near?.matches("[data-place]") ? near : near?.nextElementSibling;
+  place?.classList.add("target");
+  return place;
 }
 
 /** The document's links must not take the user away from their work. */

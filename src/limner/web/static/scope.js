@@ -1,58 +1,96 @@
-// The controls for rights, size and online sources.
+// Which pictures the user allows: rights, size, dates and online sources.
 
-import { checkbox, dialog, field, h, icon, select } from "./dom.js";
-import { changeScope, scope, status } from "./standing.js";
+import { dialog } from "./dialogs.js";
+import { checkbox, failure, field, icon, select } from "./parts.js";
+import { status } from "./server.js";
+import { h } from "./view.js";
+import { preferences } from "./work.js";
 
-const SIZES = {
-  0: "Any size",
-  600: "600 px or more",
-  1200: "1,200 px or more",
-  2000: "2,000 px or more",
-};
 const RIGHTS = { commercial: "Commercial use allowed", modifiable: "Changes allowed" };
+const SIZES = [600, 1200, 2000];
+const DATES = { since: "Taken since", until: "Taken until" };
+let asked = {}; // On its way to the server.
+let refusal = null;
 
-export function filterControls(where) {
+const filters = () => ({ ...preferences.view.filters, ...asked });
+
+/** Leave to go online ends with the tab. */
+export function online() {
+  const named = JSON.parse(sessionStorage.getItem("online"));
+  const isOn = (each) => each.ready && (named ? named.includes(each.name) : each.on);
+  return status.services.filter(isOn).map((each) => each.name);
+}
+
+export const scope = (services = online()) => ({ ...preferences.view.filters, online: services });
+export const hasPictures = () => status.pictures > 0 || online().length > 0;
+export const hasFixedFilters = () => status.excludes || Object.values(status.filters).some(Boolean);
+
+async function narrow(change) {
+  const mine = (asked = { ...asked, ...change });
+  refusal = null;
+  await preferences.edit({ do: "narrow", ...change }).catch((error) => (refusal = error));
+  if (asked === mine) asked = {};
+}
+
+export function filterControls() {
+  const [own, fixed] = [filters(), status.filters];
   const rights = Object.entries(RIGHTS).map(([name, label]) =>
-    checkbox(label, scope[name], (on) => changeScope({ [name]: on }), { "data-key": where + name }),
+    checkbox(label, own[name] || fixed[name], (on) => narrow({ [name]: on }), {
+      disabled: fixed[name],
+    }),
   );
-  const resize = (size) => changeScope({ min_size: Number(size) });
+  const least = Math.max(own.min_size, fixed.min_size);
+  const sizes = [fixed.min_size, least, ...SIZES.filter((size) => size > fixed.min_size)];
+  const labels = sizes.map((n) => [n, n ? `${n.toLocaleString("en")} px or more` : "Any size"]);
+  const resize = (size) => narrow({ min_size: Number(size) });
+  const dates = Object.entries(DATES).map(([name, label]) => {
+    const onchange = ({ target }) => narrow({ [name]: target.value.trim() });
+    const placeholder = fixed[name] || "Any time";
+    return field(label, h("input", { value: own[name], placeholder, maxlength: 40, onchange }));
+  });
   return h(
     "fieldset",
     h("legend", "Filters"),
     rights,
-    field("Shorter side", select(SIZES, scope.min_size, resize, { "data-key": `${where}size` })),
-    h("p.hint", "They apply on every screen. Unknown rights count as not given."),
+    field("Shorter side", select(Object.fromEntries(labels), least, resize)),
+    h("div.pair", dates),
+    failure(refusal),
+    h(
+      "p.hint",
+      "A date is a year, a month or a day: 2025, 2025-06, 2025-06-14. Filters apply on every " +
+        "screen, and unknown rights and dates count as not given.",
+    ),
+    hasFixedFilters() &&
+      h("p.hint", "Limner was started with filters of its own, which cannot be lifted here."),
   );
 }
 
-export function onlineControls(where) {
+export function onlineControls() {
   const switches = status.services.map(({ name, label, ready }) => {
-    const others = () => scope.online.filter((each) => each !== name);
-    const change = (on) => changeScope({ online: on ? [...others(), name] : others() });
-    const attributes = { disabled: !ready, "data-key": where + name };
+    const change = (on) => {
+      const others = online().filter((each) => each !== name);
+      sessionStorage.setItem("online", JSON.stringify(on ? [...others, name] : others));
+    };
     const text = ready ? label : `${label} (needs your API key)`;
-    return checkbox(text, scope.online.includes(name), change, attributes);
+    return checkbox(text, online().includes(name), change, { disabled: !ready });
   });
   const hint =
-    "A source that is on is sent your searches, and names and short phrases " +
-    "from your documents.";
+    "From your next search on, a source that is on is sent your searches, and names and short " +
+    "phrases from your documents.";
   return h("fieldset", h("legend", "Online sources"), switches, h("p.hint", hint));
 }
 
 /** Always in sight, so that nobody is online or filtered without knowing. */
 export function scopeButton() {
-  const online = status.services.filter((each) => scope.online.includes(each.name));
-  const filtered = scope.commercial || scope.modifiable || scope.min_size > 0;
-  const summary = online.length
-    ? `Online: ${online.map((each) => each.label).join(", ")}`
-    : "Own pictures";
+  const on = status.services.filter((each) => online().includes(each.name));
+  const filtered = hasFixedFilters() || Object.values(filters()).some(Boolean);
+  const summary = on.length ? `Online: ${on.map((each) => each.label).join(", ")}` : "Own pictures";
   const text = filtered ? `${summary} · filtered` : summary;
-  const onclick = () =>
-    dialog("narrow", "Which pictures", filterControls("dialog"), onlineControls("dialog"));
-  return h(
-    online.length || filtered ? "button.plain.scope.active" : "button.plain.scope",
-    { onclick, "aria-label": `Which pictures: ${text}`, title: text, "data-key": "scope" },
-    icon("sliders"),
-    h("span", text),
-  );
+  const attributes = {
+    onclick: () => dialog("narrow", "Which pictures", () => [filterControls(), onlineControls()]),
+    "aria-label": `Which pictures: ${text}`,
+    "data-active": on.length > 0 || filtered,
+    title: text,
+  };
+  return h("button.plain.scope", attributes, icon("sliders"), h("span", text));
 }

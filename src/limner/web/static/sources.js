@@ -1,118 +1,86 @@
-// The library's folders: adding one, the progress of indexing, and what was skipped.
+// The library's folders: adding, refreshing and forgetting one, and what was skipped.
 
-import {
-  busyButton, checkbox, count, dialog, failure, field, fill, form, h, notes,
-} from "./dom.js";
+import { dialog, toast } from "./dialogs.js";
+import { chooseFolder } from "./folders.js";
+import { downloading, jobReport } from "./jobs.js";
+import { busyButton, button, checkbox, count, form } from "./parts.js";
 import { onlineControls } from "./scope.js";
-import { askStatus, isIndexing, status } from "./standing.js";
+import { command, isBusy, status } from "./server.js";
+import { h } from "./view.js";
 
-const ENDINGS = { stopped: "Stopped. What was read is kept; Refresh reads the rest." };
+const PRIVATE = "Your files are only read. They stay on this machine.";
 
 /** Never ticked beforehand if that would start a download. */
 function lookChoice() {
-  const size = status.look_download;
-  const choice = { look: status.may_look && !size };
-  const label =
-    "Look at the pictures that have no caption" +
-    (size ? ` (downloads a ${size} model, once)` : "");
-  const box = status.may_look && checkbox(label, choice.look, (on) => (choice.look = on));
-  return [choice, box];
+  const choice = { look: status.may_look && !status.look_download };
+  const label = `Look at the pictures that have no caption${downloading(status.look_download)}`;
+  return [choice, () => status.may_look && checkbox(label, choice.look, (on) => (choice.look = on))];
 }
 
-function addForm(added = () => {}) {
-  const path = h("input", { required: true, placeholder: "~/Pictures", spellcheck: "false" });
-  const [choice, box] = lookChoice();
-  const problem = h("div");
-  const submit = () =>
-    askStatus("POST", "sources", { path: path.value, ...choice }).then(added, (error) =>
-      fill(problem, failure(error)),
-    );
-  return form(
-    "stack",
-    submit,
-    field("Folder or manifest", path),
-    box,
-    problem,
-    h("button.primary", "Add to the library"),
-    h("p.hint", "Your files are only read. They stay on this machine."),
-  );
+function addButton(selector) {
+  const onclick = () => {
+    const [choice, box] = lookChoice();
+    const add = (path) => command("POST", "sources", { path, ...choice });
+    chooseFolder("Add a folder", "Add to the library", add, () => [box(), h("p.hint", PRIVATE)]);
+  };
+  return h(`button${selector}`, { onclick, disabled: isBusy() }, "Add a folder…");
+}
+
+function packButtons() {
+  const add = ({ name, creator, licence }) => {
+    const label = `Download the ${name[0].toUpperCase()}${name.slice(1)} symbols`;
+    const adder = busyButton(".link", name, () => command("POST", `packs/${name}`), label);
+    return h("p", adder, h("span.credit", `${creator}, ${licence}`));
+  };
+  return status.may_add && !isBusy() && status.packs.map(add);
 }
 
 /** What a screen shows while there is nothing to choose pictures from. */
-export function welcome(where) {
-  if (isIndexing()) {
-    return h("div.welcome", h("h2", "Reading your pictures"), jobReport());
-  }
-  const remote = h(
-    "p.hint",
-    "Add one on the machine that Limner runs on, with ",
-    h("code", "limner index"),
-    ".",
-  );
+export function welcome(example) {
+  if (isBusy()) return h("div.welcome", h("h2", "Getting your pictures ready"), jobReport());
+  const remote = h("p.hint", "They can be added only on the machine that Limner runs on.");
   return h(
     "div.welcome",
     h("h2", "First, some pictures"),
     jobReport(),
     h(
       "div.ways",
-      h("div.card", h("h3", "Your own"), status.may_add ? addForm() : remote),
-      h("div.card", h("h3", "Or openly licensed ones"), onlineControls(where)),
+      h(
+        "div.card",
+        h("h3", "Your own"),
+        status.may_add ? [h("p.hint", PRIVATE), addButton(".primary")] : remote,
+      ),
+      h(
+        "div.card",
+        h("h3", "Built-in pictograms"),
+        h("p.hint", "They explain everyday words, with nothing to set up."),
+        example,
+        h("a", { href: "#explain" }, "Explain a word with them"),
+        packButtons(),
+      ),
+      h("div.card", h("h3", "Openly licensed ones"), onlineControls()),
     ),
   );
 }
 
-export function jobReport() {
-  const job = status.job;
-  if (!job) return null;
-  if (job.state === "failed") {
-    return failure({
-      message: job.messages.join(" ") || "Indexing failed. The terminal says why.",
-    });
-  }
-  if (job.state !== "running") {
-    const lines = [ENDINGS[job.state] ?? [], job.messages.flatMap((each) => each.split("\n"))];
-    return h("div", { role: "status" }, notes(lines.flat()));
-  }
-  const amount = job.total
-    ? ` ${job.done.toLocaleString("en")} of ${count(job.total, "picture")}`
-    : "…";
-  const bar = h("progress", { "aria-label": "Indexing", max: job.total || null });
-  if (job.total) bar.value = job.done;
-  const stop = busyButton("button.link", () => askStatus("DELETE", "job"), "Stop");
-  stop.dataset.key = "stop";
-  return h("div.job", bar, h("p", job.task + amount, status.may_refresh && stop));
-}
-
-export function sourceList() {
-  const add = () => {
-    const box = dialog(
-      "narrow",
-      "Add a folder",
-      addForm(() => box.close()),
-    );
-    box.querySelector("input").focus();
-  };
-  const addButton = h("button", { onclick: add, disabled: isIndexing() }, "Add a folder…");
-  return [
-    h("ul.sources", status.sources.map(sourceItem)),
-    jobReport(),
-    status.may_add && addButton,
-  ];
-}
+export const sourceList = () => [
+  h("ul.sources", status.sources.map(sourceItem)),
+  status.may_add && addButton(""),
+  packButtons(),
+];
 
 function sourceItem(source) {
-  const action = (label, onclick) =>
-    h("button.link", { onclick, "data-key": `${source.id}${label}` }, label);
-  const idle = !isIndexing();
+  const action = (label, work) => button(".link", () => work(source), label);
   return h(
     "li",
+    { key: source.id },
     h("strong", source.name),
     h("span.hint", count(source.pictures, "picture")),
     h(
       "div.row",
-      source.skipped > 0 && action(`${source.skipped} skipped`, () => showSkipped(source)),
-      idle && status.may_refresh && action("Refresh", () => askToRefresh(source)),
-      idle && status.may_add && action("Forget", () => askToForget(source)),
+      source.skipped > 0 && action(`${source.skipped} skipped`, showSkipped),
+      !isBusy() && status.may_refresh && action("Refresh", askToRefresh),
+      !isBusy() && status.may_add && action("Forget", askToForget),
     ),
   );
 }
@@ -120,32 +88,31 @@ function sourceItem(source) {
 function showSkipped(source) {
   const rows = source.first_skipped.map(({ file, reason }) => [h("dt", file), h("dd", reason)]);
   const more = source.skipped - rows.length;
-  const rest =
-    more > 0 && h("p.hint", `And ${more} more, which `, h("code", "limner info --json"), " lists.");
-  dialog("narrow", `Skipped in ${source.name}`, h("dl.facts", { tabindex: 0 }, rows), rest);
+  dialog("narrow", `Skipped in ${source.name}`, () => [
+    h("dl.facts", { tabindex: 0 }, rows),
+    more > 0 && h("p.hint", `And ${more} more.`),
+  ]);
 }
 
-function confirm(title, label, request, ...explanation) {
-  const problem = h("div");
-  const submit = () =>
-    request().then(
-      () => box.close(),
-      (error) => fill(problem, failure(error)),
-    );
-  const box = dialog(
-    "narrow",
-    title,
-    form("stack", submit, explanation, problem, h("button.primary", label)),
+function confirm(title, label, request, explain) {
+  dialog("narrow", title, (close) =>
+    form("stack", () => request().then(close), explain(), h("button.primary", label)),
   );
 }
 
 function askToRefresh({ id, name }) {
   const [choice, box] = lookChoice();
-  const request = () => askStatus("POST", `sources/${id}/refresh`, choice);
-  confirm(`Refresh ${name}`, "Refresh", request, h("p", "Reads what is new or has changed."), box);
+  const request = () => command("POST", `sources/${id}/refresh`, choice);
+  const explain = () => [h("p", "Reads what is new or has changed."), box()];
+  confirm(`Refresh ${name}`, "Refresh", request, explain);
 }
 
 function askToForget({ id, name }) {
-  const warning = h("p", "Its pictures leave the library. The files are not touched.");
-  confirm(`Forget ${name}?`, "Forget it", () => askStatus("DELETE", `sources/${id}`), warning);
+  const again = () => command("POST", `sources/${id}/refresh`, lookChoice()[0]);
+  const forget = async () => {
+    await command("DELETE", `sources/${id}`);
+    toast(`${name} is forgotten.`, "Undo", again);
+  };
+  const explain = () => h("p", "Its pictures leave the library. The files are not touched.");
+  confirm(`Forget ${name}?`, "Forget it", forget, explain);
 }

@@ -1,0 +1,277 @@
+"""The edits of a draft. Each finds its picture by id, and calls the Plan's own method."""
+
+from copy import deepcopy
+from dataclasses import asdict, replace
+from pathlib import PurePath
+from typing import Annotated, Literal
+
+from pydantic import Field, PrivateAttr
+
+from limner.articles.illustrating import MOST_PICTURES, illustrate
+from limner.articles.placement import Alternative, Placement
+from limner.articles.plan import Plan
+from limner.documents.formats import FORMATS
+from limner.documents.reading import parse_document
+from limner.errors import LimnerError
+from limner.library.collection import Collection
+from limner.library.search import LONGEST_QUERY, search
+from limner.text import decode
+from limner.web.asking import PictureId, Words
+from limner.web.problems import Refusal
+from limner.web.wording import for_client
+from limner.web.work.context import Context
+from limner.web.work.downloadable import no_downloads
+from limner.web.work.drafts import Draft
+from limner.web.work.edits import Edit, Stale, Travel, Typed
+from limner.web.work.models import trained_model
+from limner.words.wordlist import parse_words
+
+MOST_REMOVED = 50
+FAINT, SURE = 0.05, 0.6  # Confidences. From the second on, the page calls a match good.
+_SHOWN_LIVE = "alt-missing", "download", "alt-not-downloaded"  # Notes that the page has its own of.
+Paragraph = Annotated[int, Field(ge=0)]
+
+
+class PlanEdit(Edit):
+    def apply(self, state: Draft, context: Context) -> None:
+        plan = state.open_plan(state.document(context))
+        self.edit(plan, state, context)
+        placed = {each.picture.id for each in plan.placements}
+        state.removed = [each for each in state.removed if each.picture.id not in placed]
+        state.keep_plan(plan)
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        raise NotImplementedError
+
+
+class PictureEdit(PlanEdit):
+    picture: PictureId
+
+    def index(self, plan: Plan) -> int:
+        if (index := _index(plan, self.picture)) is None:
+            raise Stale("That picture is no longer in the document.")
+        return index
+
+
+class Add(PictureEdit):
+    do: Literal["add"]
+    paragraph: Paragraph
+    sentence: Words = ""
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        _make_way(plan, self.picture)
+        plan.add(self.paragraph, context.usable(self.picture), self.sentence)
+
+
+class Swap(PictureEdit):
+    do: Literal["swap"]
+    to: PictureId
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        self.index(plan)
+        if self.to != self.picture:
+            _make_way(plan, self.to)
+            plan.swap(self.index(plan), context.usable(self.to))
+
+
+class Move(PictureEdit):
+    do: Literal["move"]
+    paragraph: Paragraph
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        plan.move(self.index(plan), self.paragraph)
+
+
+class Nudge(PictureEdit):
+    """One step: past a picture at the same place, or else to the next paragraph."""
+
+    do: Literal["nudge"]
+    step: Literal[-1, 1]
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        index, placed = self.index(plan), plan.placements
+        own, other = placed[index], index + self.step
+        if 0 <= other < len(placed) and placed[other].paragraph == own.paragraph:
+            placed[index], placed[other] = placed[other], own
+            plan.pin(other)
+        elif 0 <= own.paragraph + self.step <= len(plan.open().paragraphs):
+            plan.move(index, own.paragraph + self.step, first=self.step > 0)
+
+
+class Reword(PictureEdit, Typed):
+    do: Literal["reword"]
+    field: Literal["caption", "alt"]
+    text: Words
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        index = self.index(plan)
+        own = getattr(plan.placements[index], self.field)
+        plan.reword(index, **{self.field: self.text if own is None else self.over(own)})
+
+
+class Pin(PictureEdit):
+    """A picture with the user's own words stays pinned, since a proposal would erase them."""
+
+    do: Literal["pin"]
+    pinned: bool
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        index = self.index(plan)
+        plan.pin(index, self.pinned or has_own_words(plan.placements[index]))
+
+
+class Remove(PictureEdit):
+    do: Literal["remove"]
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        draft.removed = [*draft.removed, plan.veto(self.index(plan))][-MOST_REMOVED:]
+
+
+class Restore(PictureEdit):
+    do: Literal["restore"]
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        for gone in (each for each in draft.removed if each.picture.id == self.picture):
+            back = plan.add(gone.paragraph, gone.picture)
+            vars(back).update(vars(gone), pinned=True)
+
+
+class DropWord(PlanEdit):
+    do: Literal["drop-word"]
+    word: Words
+
+    def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
+        plan.glossary = [each for each in plan.glossary if each.word != self.word]
+
+
+class Propose(Edit):
+    """Around the pins. An option that is not given stays as it was."""
+
+    do: Literal["propose"]
+    k: int | None = Field(default=None, ge=1, le=MOST_PICTURES)
+    method: Literal["auto", "paper", "keywords"] = "auto"
+    fill: bool = False
+    all_pictures: bool = False
+    each_section: bool = False
+    cover: bool = False
+    draft_captions: bool = False
+    glossary: bool = False
+    glossary_words: Words = ""
+
+    # Typing goes on while a proposal is made, and must not have it made again.
+    _made: dict[str, Plan] = PrivateAttr(default_factory=dict)
+
+    def apply(self, state: Draft, context: Context) -> None:
+        asked = self.model_fields_set & asdict(state.options).keys()
+        state.options = replace(state.options, **{name: getattr(self, name) for name in asked})
+        plan = state.open_plan(state.with_linked(context))
+        pinned = {each.picture.id: each for each in plan.placements if each.pinned}
+        places = [(id, each.paragraph) for id, each in pinned.items()]
+        key = repr((places, plan.vetoed, state.text, state.options, state.photos))
+        if key not in self._made:
+            self._made[key] = _proposal(plan, state, context)
+        made = deepcopy(self._made[key])
+        made.placements = [pinned.get(each.picture.id, each) for each in made.placements]
+        made.notes = for_client(n for n in made.notes if getattr(n, "code", "") not in _SHOWN_LIVE)
+        state.keep_plan(made)
+        state.is_planned, state.notes_hold_for = True, state.circumstances(context)
+
+
+def _proposal(plan: Plan, draft: Draft, context: Context) -> Plan:
+    library, filters = draft.supply(context)
+    online = replace(context.desk.online, services=() if draft.photos else context.online)
+    options = {name: value for name, value in asdict(draft.options).items() if value}
+    if (own := options.pop("glossary_words", "").strip()) and draft.options.glossary:
+        options["glossary"] = parse_words(own)
+    with no_downloads():
+        made = illustrate(
+            plan, library, filters=filters, model=trained_model(context), online=online, **options
+        )
+    for placement in (each for each in made.placements if library and not each.pinned):
+        placement.alternatives = _related(placement, library.collection(filters))
+    return replace(made, data=None)
+
+
+def _related(placement: Placement, collection: Collection) -> list[Alternative]:
+    """The next best of a small library may have nothing to do with the sentence."""
+    sentence = placement.sentence[:LONGEST_QUERY].strip()
+    hits = search(collection, sentence, 40) if placement.alternatives and sentence else []
+    found = {hit.picture.id for hit in hits}
+
+    def is_related(each: Alternative) -> bool:
+        if each.picture.service or each.picture.id in found or not sentence:
+            return each.confidence >= min(FAINT, placement.confidence / 2)
+        return each.confidence >= SURE and not each.picture.has_caption  # By its time or place.
+
+    return list(filter(is_related, placement.alternatives))
+
+
+class Rewrite(Edit):
+    """A new text, or another format to read it in."""
+
+    do: Literal["rewrite"]
+    version: str = Field(max_length=64, description="Of the text that this one was made from.")
+    text: str
+    format: Literal[*(name for name, each in FORMATS.items() if each.is_text)]  # type: ignore[valid-type]
+
+    def apply(self, state: Draft, context: Context) -> None:
+        old = state.document(context)
+        if self.version != state.text:
+            raise Refusal(409, "conflict", "The text was changed since you began to edit it.")
+        if not FORMATS[old.format].is_text:
+            raise LimnerError("This kind of document is edited in its own program.")
+        name = old.name
+        if self.format != old.format:
+            name = PurePath(name).stem + FORMATS[self.format].suffixes[0]
+        state.revise(parse_document(_encoded_like(old.data, self.text), name), context)
+
+
+class UseLibrary(Edit):
+    """In place of the photos that were dropped."""
+
+    do: Literal["use-library"]
+
+    def apply(self, state: Draft, context: Context) -> None:
+        state.photos = []
+
+
+DraftEdit = Annotated[
+    Add
+    | Swap
+    | Move
+    | Nudge
+    | Reword
+    | Pin
+    | Remove
+    | Restore
+    | DropWord
+    | Propose
+    | Rewrite
+    | UseLibrary
+    | Travel,
+    Field(discriminator="do"),
+]
+
+
+def has_own_words(placement: Placement) -> bool:
+    return placement.caption is not None or placement.alt is not None
+
+
+def _index(plan: Plan, id: str) -> int | None:
+    return next((n for n, each in enumerate(plan.placements) if each.picture.id == id), None)
+
+
+def _make_way(plan: Plan, id: str) -> None:
+    """A proposal may have placed the picture while the user was choosing it."""
+    plan.placements = [each for each in plan.placements if each.pinned or each.picture.id != id]
+
+
+def _encoded_like(old: bytes, text: str) -> bytes:
+    """With the file's own line ends, and in its code page if that has the characters."""
+    before, codec = decode(old)
+    text = "\ufeff" * before.startswith("\ufeff") + text.lstrip("\ufeff").replace("\r\n", "\n")
+    text = text.replace("\n", "\r\n") if "\r\n" in before else text
+    try:
+        return text.encode(codec)
+    except UnicodeError:
+        return text.encode("utf-8-sig", "replace")  # The mark outranks a declared charset.

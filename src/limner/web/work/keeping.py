@@ -1,0 +1,90 @@
+"""Work as dataclasses. Its pictures are looked up at every reading, so no copy grows stale."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import msgspec
+
+from limner.pictures.record import Picture
+from limner.storage import to_json
+from limner.web.problems import Refusal
+from limner.web.work.store import Item, Step, Store, Summary
+
+OPENED = "opened"  # The gesture of a first step.
+_PICTURE = "$picture"
+
+
+class Work(Protocol):
+    @property
+    def summary(self) -> Summary: ...
+
+
+State = TypeVar("State", bound=Work)
+
+
+class Keeper:
+    """`find` gives a picture as it is now, if it is still there."""
+
+    def __init__(self, store: Store, find: Callable[[str], Picture | None]) -> None:
+        self.store, self._find = store, find
+
+    def read(self, id: str, kind: type[State]) -> tuple[Item, State]:
+        """Work that has not been begun is empty, at revision 0."""
+        if not (found := self.store.read(id)):
+            return Item(id=id, **dict(kind().summary)), kind()
+        state = json.loads(found[1], object_hook=self._with_picture)
+        if state.pop("type") != kind.__name__:
+            raise Refusal(404, "no-work", "That is another kind of work.")
+        return found[0], _converted(state, kind)
+
+    def change(
+        self, id: str, kind: type[State], edit: Callable[[State], object], gesture: str = ""
+    ) -> None:
+        """An edit that another overtakes is made again on the newer state, so both are kept."""
+        while True:
+            item, state = self.read(id, kind)
+            before = _encoded(state)[0]
+            edit(state)
+            if _encoded(state)[0] == before or self.write(id, item.revision, state, gesture):
+                return
+
+    def write(self, id: str, revision: int, state: Work, gesture: str = "") -> bool:
+        text, pictures = _encoded(state)
+        records = {picture.id: _record(picture) for picture in pictures}
+        return self.store.write(id, revision, Step(state.summary, text, records), gesture)
+
+    def last_seen(self, id: str) -> Picture | None:
+        record = self.store.record(id)
+        return _converted(json.loads(record), Picture) if record else None
+
+    def _with_picture(self, value: dict[str, Any]) -> object:
+        id = value.get(_PICTURE)
+        return value if id is None else self._find(id) or self.last_seen(id) or Picture(id)
+
+
+def _encoded(state: Work) -> tuple[str, list[Picture]]:
+    pictures: dict[str, Picture] = {}
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Picture):
+            pictures[value.id] = value
+            return {_PICTURE: value.id}
+        if is_dataclass(value):
+            return {each.name: getattr(value, each.name) for each in fields(value)}
+        return str(value)
+
+    text = json.dumps({"type": type(state).__name__} | plain(state), default=plain)
+    return text, list(pictures.values())
+
+
+@lru_cache(16_384)
+def _record(picture: Picture) -> str:
+    return to_json(picture, None)
+
+
+def _converted(plain: object, kind: Any) -> Any:
+    return msgspec.convert(plain, kind, dec_hook=lambda _, text: Path(text))
