@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test benchmark lock
+.PHONY: demo test test-models benchmark platforms lock
 
 demo: .venv/.runs
 	$(BIN)/limner illustrate examples/article.md --pictures examples/pictures --no-pixels \
@@ -17,9 +17,21 @@ test: .venv/.tests
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
 
+# These download the picture, multilingual and alt-text models: 4 GB.
+test-models: .venv/.tests
+	$(BIN)/pytest -q -m pixel_model
+
 benchmark: .venv/.tests
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/speed.py everything
+
+# Checks that an install resolves to wheels on each supported system. Needs uv.
+platforms:
+	for platform in x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc \
+		x86_64-manylinux_2_28 aarch64-manylinux_2_28; do \
+		MACOSX_DEPLOYMENT_TARGET=13.0 uv pip compile -q pyproject.toml --only-binary :all: \
+			--python-version 3.11 --python-platform $$platform >/dev/null || exit 1; \
+		echo "$$platform: wheels for everything"; done
 
 # Pins every development version. Needs uv.
 lock:
@@ -29,8 +41,9 @@ lock:
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/.runs: pyproject.toml requirements-dev.txt | $(BIN)/python
-	$(BIN)/python -m pip install -q -c requirements-dev.txt -e .
+# Unpinned, since older systems need older wheels.
+.venv/.runs: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q --prefer-binary -e .
 	touch $@
 
 .venv/.tests: pyproject.toml requirements-dev.txt | $(BIN)/python

@@ -148,6 +148,7 @@ def test_odd_queries(example_library, text):
 def test_approximate_search_agrees_with_exact_even_under_a_narrow_filter(
     monkeypatch, tmp_path, share
 ):
+    pytest.importorskip("faiss")
     rng = np.random.default_rng(0)
     vectors = unit(np.repeat(rng.normal(size=(100, 24)), 40, 0) + rng.normal(size=(4000, 24)) / 4)
     allowed = None if share == 1 else rng.random(4000) < share

@@ -1,5 +1,6 @@
-"""Nearest vectors: exactly while that is quick, and through FAISS beyond."""
+"""Nearest vectors: exactly while that is quick, and beyond that through FAISS if it is there."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ class Neighbours:
 
     @classmethod
     def build(cls, members: Ints, vectors: Floats) -> "Neighbours":
-        if len(members) <= EXACT_UP_TO:
+        if len(members) <= EXACT_UP_TO or not find_spec("faiss"):
             return cls(members, vectors.astype(np.float32))
         import faiss
 

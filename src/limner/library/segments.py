@@ -72,7 +72,7 @@ class Segment:
                 Neighbours.load(folder / "meanings"),
                 Neighbours.load(folder / "pixels"),
             )
-        except (OSError, ValueError, RuntimeError):  # A writer has just replaced it.
+        except (OSError, ValueError, RuntimeError, ImportError):  # Just replaced, or FAISS's.
             return None
 
 
