@@ -163,6 +163,7 @@ def test_ticking_an_online_source_sends_nothing_until_the_next_search(page, api,
 def test_a_service_that_fails_then_hangs_then_works(page, serve, site, monkeypatch, service, path):
     for title in "Red barn in snow", "Old red barn", "Barn at dusk":
         site.add(title, tags=("barn", "farm"))
+        site.add(title.replace("barn", "tractor").replace("Barn", "Tractor"), tags=("tractor",))
     page.goto(serve(Desk(online=Online([service]))).url)
     allow_failed_requests(page)
 
@@ -183,7 +184,7 @@ def test_a_service_that_fails_then_hangs_then_works(page, serve, site, monkeypat
     recovers(lambda: illustrate(page, BARN), ".placed figure img.loaded")
     expect(page.locator(".report")).to_contain_text("Searched online")
     assert downloaded(page, "One page").read_text().count("data:image/") == 1
-    recovers(lambda: explain(page, "farm"), ".tile img.loaded")
+    recovers(lambda: explain(page, "tractor"), ".tile img.loaded")
     assert "CC BY" in saved(page, button(page, "Page")).read_text()
 
 
@@ -215,7 +216,7 @@ def test_what_the_released_desk_saved_in_the_browser_is_brought_over_whole(page,
     page.reload()
     plan = plan_of(page)
     assert [(place, caption[:12]) for place, _, caption in plan] == [
-        *((0, "Head first, "), (2, "A forest str"), (3, "A tabby cat"))
+        *((0, "Head first, "), (2, ""), (3, "A tabby cat"))
     ]
     expect(page.get_by_label("Alt text").first).to_have_value("A bird on bark")
     expect(page.get_by_label("Weak matches")).to_be_checked()

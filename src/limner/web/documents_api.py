@@ -15,12 +15,13 @@ from limner.articles.plan import Plan, check_place
 from limner.articles.suggesting import suggest
 from limner.documents.model import Document
 from limner.documents.page import body_html
-from limner.web.asking import BYTES, Asked, Scope
+from limner.web.asking import BYTES, Asked, Scope, Words
 from limner.web.desk import Desk, TheDesk
 from limner.web.pictures_api import MOST_SHOWN, Found, ShownHit
 from limner.web.schema import like, realised
 from limner.web.showing import FILE, attachment, shown
 from limner.web.work.context import require_allowed
+from limner.web.work.downloadable import no_downloads
 from limner.web.work.drafts import pictures_of
 
 router = APIRouter(prefix="/documents", tags=["documents"])
@@ -38,6 +39,10 @@ class Opened(BaseModel):
 
 class ShownPlacement(like(Placement)):  # type: ignore[misc]
     kept: bool = Field(validation_alias="pinned", description="The same as `pinned`.")
+    drafted_alt: str
+    alt_is_draft: bool
+    caption_is_draft: bool
+    alt_missing: bool
 
 
 class ShownPlan(like(Plan, without=_DOCUMENT, parts={Placement: ShownPlacement})):  # type: ignore[misc]
@@ -45,7 +50,11 @@ class ShownPlan(like(Plan, without=_DOCUMENT, parts={Placement: ShownPlacement})
 
 
 class Placed(like(Placement, Asked)):  # type: ignore[misc]
-    kept: bool = False
+    drafted_alt: Words = ""
+    kept: bool = False  # These follow from the rest, and are taken only to be sent back.
+    alt_is_draft: bool = False
+    caption_is_draft: bool = False
+    alt_missing: bool = False
 
 
 class Download(like(Plan, Asked, without=_DOCUMENT, parts={Placement: Placed})):  # type: ignore[misc]
@@ -57,6 +66,11 @@ class Illustrate(Asked):
     k: int | None = Field(default=None, ge=1, le=MOST_PICTURES, description="Null: by length.")
     method: Literal["auto", "paper", "keywords"] = "auto"
     fill: bool = False
+    all_pictures: bool = False
+    each_section: bool = False
+    glossary: bool = False
+    draft_alt: bool = Field(default=True, description="Only if its model is here already.")
+    draft_captions: bool = False
     keep: list[Placed] = Field(
         default=[], max_length=MOST_PICTURES, description="These count towards k."
     )
@@ -97,16 +111,9 @@ def plan(id: str, asked: Illustrate, desk: TheDesk) -> ShownPlan:
     document = desk.uploads.get(id)
     library, filters, online = desk.terms(asked.scope)
     keep = [replace(each, pinned=True) for each in _placements(asked.keep, document, desk)]
-    made = illustrate(
-        document,
-        library,
-        asked.k,
-        asked.method,
-        asked.fill,
-        filters=filters,
-        keep=keep,
-        online=online,
-    )
+    options = asked.model_dump(exclude={"keep", "scope"})
+    with no_downloads():
+        made = illustrate(document, library, filters=filters, keep=keep, online=online, **options)
     for placement in made.placements:
         desk.introduce([placement.picture, *(each.picture for each in placement.alternatives)])
     return ShownPlan.model_validate(made)  # type: ignore[no-any-return]
@@ -142,4 +149,7 @@ def download(id: str, asked: Download, desk: TheDesk) -> Response:
 def _placements(placed: Sequence[Placed], document: Document, desk: Desk) -> list[Placement]:
     for each in placed:
         check_place(len(document.paragraphs), each.paragraph)
-    return realised(placed, list[Placement], desk.picture)
+    placements = realised(placed, list[Placement], desk.picture)
+    for placement, asked in zip(placements, placed, strict=True):
+        placement.picture = replace(placement.picture, drafted_alt=asked.drafted_alt)
+    return placements

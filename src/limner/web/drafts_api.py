@@ -9,7 +9,6 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from limner.articles.suggesting import suggest
-from limner.documents.formats import FORMATS
 from limner.documents.html.tree import parse
 from limner.documents.page import body_html
 from limner.documents.reading import parse_document
@@ -25,7 +24,7 @@ from limner.web.work import archives, pasting
 from limner.web.work.context import Context, Troubled
 from limner.web.work.draft_edits import DraftEdit
 from limner.web.work.draft_views import ShownDraft, shown_draft
-from limner.web.work.drafts import Draft, links_in, open_draft, pictures_of
+from limner.web.work.drafts import EDITABLE, Draft, links_in, open_draft, pictures_of
 from limner.web.work.edits import Choosing, WorkId, make
 from limner.web.work.example import open_example
 
@@ -107,7 +106,7 @@ def body(id: WorkId, desk: TheDesk) -> Body:
 def source(id: WorkId, desk: TheDesk) -> Source:
     state = _draft(id, desk)
     document = state.document(Context(desk, id))
-    if not FORMATS[document.format].is_text:
+    if document.format not in EDITABLE:
         raise LimnerError("This kind of document is edited in its own program.")
     return Source(version=state.text, text=decode(document.data)[0].lstrip("\ufeff"))
 
@@ -143,7 +142,8 @@ async def add_photo(
         elif len(state.photos) >= MOST_PHOTOS:
             raise LimnerError(f"A document takes {MOST_PHOTOS} photos. Add more as a folder.")
         else:
-            state.options.all_pictures |= not state.photos
+            if not state.photos:
+                state.options = state.options.updated(all_pictures=True)
             state.photos = list(dict.fromkeys([*state.photos, desk.photos.add(id, name, data)]))
 
     await run_in_threadpool(desk.work.change, id, Draft, add, gesture)

@@ -95,8 +95,8 @@ def tile_choices(id: WorkId, asked: ChooseForTile, desk: TheDesk) -> Found:
     if asked.text and not has_no_pictures(desk.library(), asked.online):
         return found_in(desk.supply(context.scope), asked.text, 36, desk)
     if asked.text:
-        collage = explain(asked.text, n=36, filters=context.filters)
-        return _found([tile.picture for tile in collage.tiles])
+        drawn = explain(asked.text, n=36, filters=context.filters)
+        return _found([tile.picture for tile in drawn.tiles])
     for entry in desk.work.read(id, Entries)[1].entries:
         if entry.key == asked.entry and (collage := entry.collage):
             drop_unusable(collage, context)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
 from limner import __version__
-from limner.documents.formats import FORMATS, SUFFIXES
+from limner.documents.formats import SUFFIXES
 from limner.encoders.shipped import shipped_encoders
 from limner.library.entry import digest
 from limner.library.filters import NO_FILTERS
@@ -27,6 +27,7 @@ from limner.web.showing import ShownPicture, shown
 from limner.web.wording import for_client
 from limner.web.work.context import Task
 from limner.web.work.downloadable import ModelName
+from limner.web.work.drafts import EDITABLE
 
 SKIPS_SHOWN = 100
 
@@ -149,7 +150,7 @@ def status(request: Request, desk: TheDesk) -> Status:
         filters=Narrowing(**{n: v for n in Narrowing.model_fields if (v := getattr(own, n))}),
         excludes=own.exclusions != NO_FILTERS or bool(own.only_pictures),
         endings=list(SUFFIXES),
-        text_formats=[name for name, each in FORMATS.items() if each.is_text],
+        text_formats=EDITABLE,
         may_refresh=is_local(request),
         may_add=is_local(request) and not desk.fixed,
         may_look=desk.pixels is not False,

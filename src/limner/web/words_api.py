@@ -62,13 +62,13 @@ class Swap(Removal):
 
 class SaveCollage(Asked):
     collage: EditedCollage
-    format: Literal["html", "png", "jpg", "apkg"] = "html"
+    format: Literal["html", "png", "jpg", "apkg", "pdf"] = "html"
 
 
 class SaveDictionary(Asked):
     collages: list[EditedCollage] = Field(max_length=MOST_WORDS)
     title: Line = ""
-    format: Literal["html", "apkg"] = "html"
+    format: Literal["html", "apkg", "pdf"] = "html"
 
 
 class WordList(Asked):
@@ -137,7 +137,7 @@ def swap(asked: Swap, desk: TheDesk) -> Mosaic:
 def remove(asked: Removal, desk: TheDesk) -> Mosaic:
     """Take a tile out, and lay the others out again."""
     edited = _collage(asked.collage, desk)
-    del edited.tiles[asked.tile : asked.tile + 1]
+    edited.remove(asked.tile)
     return Mosaic(tiles=_tiles(edited), layout=edited.layout)
 
 

@@ -73,7 +73,7 @@ def overview(request: Request, desk: TheDesk) -> Overview:
 def preferences(desk: TheDesk) -> ShownPreferences:
     item, state = desk.work.read(desk.preferences_id, Preferences)
     filters = Narrowing(**state.filters).model_dump()
-    return ShownPreferences(**dict(item), **vars(state) | {"filters": filters})
+    return ShownPreferences.model_validate(dict(item) | vars(state) | {"filters": filters})
 
 
 @router.post("/preferences")

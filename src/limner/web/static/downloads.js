@@ -12,6 +12,7 @@ export const FORMATS = {
   text: "Plain text",
   docx: "Word",
   pptx: "PowerPoint",
+  notebook: "Notebook",
 };
 
 export const picturesIn = ({ placements, glossary }) => [
@@ -21,13 +22,15 @@ export const picturesIn = ({ placements, glossary }) => [
 
 function warnings(plan) {
   const amount = (test) => plan.placements.filter(test).length;
-  const wordless = amount((each) => !(each.alt ?? each.picture.alt));
+  const wordless = amount((each) => each.alt_missing);
+  const drafted = amount((each) => each.alt_is_draft || each.caption_is_draft);
   const unknown = amount((each) => !each.picture.licence.name);
   const cautioned = amount((each) => each.cautions.length);
   return notes(
     troubleLines(picturesIn(plan)),
     cautioned && `There is a caution beside ${count(cautioned, "picture")}.`,
     wordless && `Alt text is missing for ${count(wordless, "picture")}.`,
+    drafted && `A model drafted the words of ${count(drafted, "picture")}. Check them.`,
     unknown && `The rights to ${count(unknown, "picture")} are unknown.`,
   );
 }

@@ -44,7 +44,9 @@ function photoButton(draft, selector, ...label) {
 function bar(draft, close) {
   const { name, plan } = draft.view;
   const pinned = plan.placements.filter((each) => each.pinned).length;
-  const work = draft.adding || (proposer(draft).isBusy && "Choosing pictures…");
+  const { isBusy: isProposing, isDescribing } = proposer(draft);
+  const drafting = isDescribing && `Drafting alt text, ${draft.view.to_describe} to go…`;
+  const work = draft.adding || (isProposing && "Choosing pictures…") || drafting;
   const tally = count(plan.placements.length, "picture") + (pinned ? `, ${pinned} pinned` : "");
   return h(
     "div.bar",
@@ -142,6 +144,7 @@ export function editor(draft, close) {
   const state = [view.version, view.name, view.linked, view.has_own_figures && freshness()].join();
   body.read(view.id, state, () => get(`${draft.path}/body`));
   if (proposer(draft).isWanted()) act(() => proposer(draft).propose({}, "opened"));
+  proposer(draft).describe();
   return h(
     "div.editor",
     { key: view.id },

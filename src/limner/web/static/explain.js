@@ -112,7 +112,7 @@ function result(work) {
     collageView(work, entry, { correct: explainWord }),
     h(
       "div.row.exports",
-      h("span.hint", "Open a tile to see more of its topic, or to swap it."),
+      h("span.hint", entry.collage.tiles.length > 0 && "Open a tile to swap or rename it."),
       work.historyButtons(),
       discard,
       entry.collage.tiles.length > 0 && savers,

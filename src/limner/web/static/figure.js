@@ -8,14 +8,16 @@ import { command, status } from "./server.js";
 import { focusOn, h } from "./view.js";
 
 export const DRAGGED = "application/x-limner-figure";
+const DRAFTED = "Alt text, drafted by a model. Check it.";
 const FITS = [
   [0.6, "Good match"],
   [0.25, "Possible match"],
   [0, "Weak match"],
 ];
 
+const altOf = ({ alt, picture, drafted_alt }) => alt ?? (picture.alt || drafted_alt);
 const usedIn = (draft) => () => draft.view.plan.placements.map((each) => each.picture.id);
-const hasOwnWords = ({ caption, alt }) => caption !== null || alt !== null;
+const hasOwnWords = (each) => (each.caption !== null && !each.caption_is_draft) || each.alt !== null;
 
 export function addPicture(draft, paragraph) {
   pick({
@@ -50,7 +52,7 @@ function findAnother(draft, { paragraph, sentence, picture }) {
 
 export function figure(draft, placement) {
   const { picture, sentence, cautions } = placement;
-  const shown = image(picture, "large", placement.alt || picture.alt || describe(picture));
+  const shown = image(picture, "large", altOf(placement) || describe(picture));
   const ondragstart = (event) => {
     event.dataTransfer.clearData();
     event.dataTransfer.setData(DRAGGED, picture.id);
@@ -68,10 +70,11 @@ export function figure(draft, placement) {
       "div.note",
       { role: "group", "aria-label": `About the picture: ${describe(picture)}` },
       troubleMark(picture) || fit(placement),
+      placement.caption_is_draft && h("p.hint", "The caption was drafted by a model."),
       cautions.map((caution) => h("p.caution", caution)),
       sentence && h("p.quote", { title: sentence }, sentence),
       alternatives(draft, placement),
-      h("label.field", h("span", "Alt text"), alt),
+      h("label.field", h("span", placement.alt_is_draft ? DRAFTED : "Alt text"), alt),
       keepWords(placement),
       actions(draft, placement),
     ),
@@ -81,17 +84,19 @@ export function figure(draft, placement) {
 function wordsBox(draft, placement, field, attributes) {
   const { picture } = placement;
   const edit = { do: "reword", picture: picture.id, field };
+  const words = field === "alt" ? altOf(placement) : (placement.caption ?? picture.caption);
   return h(`textarea.${field}`, {
     rows: 2,
     maxlength: 5000,
     "data-key": `${picture.id}:${field}`,
-    ...draft.typing(edit, placement[field] ?? picture[field]),
+    ...draft.typing(edit, words),
     ...attributes,
   });
 }
 
 /** Words that were typed here can become the picture's own, for every later document. */
-function keepWords({ picture, caption, alt }) {
+function keepWords({ picture, caption: typed, caption_is_draft, alt }) {
+  const caption = caption_is_draft ? null : typed;
   const own = Object.entries({ caption, alt }).filter(([f, words]) => words && words !== picture[f]);
   const keep = async () => {
     await reword(picture, Object.fromEntries(own));

@@ -1,7 +1,7 @@
 // Asking for a proposal, and the options that shape it.
 
 import { upload } from "./api.js";
-import { dialog, toast } from "./dialogs.js";
+import { dialog, report, toast } from "./dialogs.js";
 import { chooseFolder } from "./folders.js";
 import { jobReport, modelOffer } from "./jobs.js";
 import { button, checkbox, field, fileButton, form, select } from "./parts.js";
@@ -27,9 +27,11 @@ export function proposer(draft) {
 
 class Proposer {
   isBusy = false;
+  isDescribing = false;
   error = null;
   #asked = {}; // Options that the server does not have yet.
   #isDue = false;
+  #describing = null; // The revision, so that a failure is not tried for ever.
   #awaitsModel = false;
   #training = null; // The number of that job.
 
@@ -49,8 +51,21 @@ class Proposer {
     return !is_planned && !can_redo && !this.error && (photos > 0 || hasPictures());
   }
 
+  /** Drafts arrive one by one, as part of the step that brought their pictures. */
+  async describe() {
+    const { to_describe, can_redo, revision } = this.draft.view;
+    if (!to_describe || can_redo || this.isBusy || this.#describing === revision) return;
+    if (this.isDescribing) return;
+    [this.isDescribing, this.#describing] = [true, revision];
+    redraw();
+    await this.draft.slowEdit({ do: "describe", gesture: "amend" }).catch(report);
+    this.isDescribing = false;
+    redraw();
+  }
+
   /** What is asked while one proposal is made goes into a single next one. */
   propose = async (change = {}, gesture = "") => {
+    if (change.k || change.method || change.each_section) delete this.#asked.all_pictures;
     [this.#asked, this.#isDue, this.error] = [{ ...this.#asked, ...change }, true, null];
     if (this.isBusy) return;
     this.isBusy = true;

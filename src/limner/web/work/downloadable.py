@@ -51,7 +51,7 @@ def no_downloads() -> Iterator[None]:
     """A plain no would be remembered, and none at all may pass for a yes."""
 
     def refuse(question: Notice) -> bool:
-        raise ModelError(question)
+        raise ModelError(Notice("not-downloaded", "That needs a model which is not here yet."))
 
     token = asker.set(refuse)
     try:

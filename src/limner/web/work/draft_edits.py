@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PrivateAttr
 
+from limner.articles.drafts import draft_words
 from limner.articles.illustrating import MOST_PICTURES, illustrate
 from limner.articles.placement import Alternative, Placement
 from limner.articles.plan import Plan
@@ -14,6 +15,7 @@ from limner.documents.formats import FORMATS
 from limner.documents.reading import parse_document
 from limner.errors import LimnerError
 from limner.library.collection import Collection
+from limner.library.online.fetching import Fetcher
 from limner.library.search import LONGEST_QUERY, search
 from limner.text import decode
 from limner.web.asking import PictureId, Words
@@ -21,14 +23,13 @@ from limner.web.problems import Refusal
 from limner.web.wording import for_client
 from limner.web.work.context import Context
 from limner.web.work.downloadable import no_downloads
-from limner.web.work.drafts import Draft
+from limner.web.work.drafts import EDITABLE, Draft
 from limner.web.work.edits import Edit, Stale, Travel, Typed
 from limner.web.work.models import trained_model
 from limner.words.wordlist import parse_words
 
 MOST_REMOVED = 50
 FAINT, SURE = 0.05, 0.6  # Confidences. From the second on, the page calls a match good.
-_SHOWN_LIVE = "alt-missing", "download", "alt-not-downloaded"  # Notes that the page has its own of.
 Paragraph = Annotated[int, Field(ge=0)]
 
 
@@ -142,6 +143,23 @@ class DropWord(PlanEdit):
 
     def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
         plan.glossary = [each for each in plan.glossary if each.word != self.word]
+        draft.dropped_words.append(self.word)
+
+
+class Describe(Edit):
+    """Draft the alt text of the next picture that has none. It takes seconds, so one at a time."""
+
+    do: Literal["describe"]
+
+    def apply(self, state: Draft, context: Context) -> None:
+        for placement in state.to_describe()[:1]:
+            placement.picture = Fetcher().fetched(placement.picture)
+            with no_downloads():
+                captions = state.options.draft_captions
+                notes = draft_words([placement], state.document(context), captions=captions)
+            if not placement.drafted_alt:
+                state.undescribed.append(placement.picture.id)
+                state.plan.notes += for_client(notes)
 
 
 class Propose(Edit):
@@ -163,7 +181,7 @@ class Propose(Edit):
 
     def apply(self, state: Draft, context: Context) -> None:
         asked = self.model_fields_set & asdict(state.options).keys()
-        state.options = replace(state.options, **{name: getattr(self, name) for name in asked})
+        state.options = state.options.updated(**{name: getattr(self, name) for name in asked})
         plan = state.open_plan(state.with_linked(context))
         pinned = {each.picture.id: each for each in plan.placements if each.pinned}
         places = [(id, each.paragraph) for id, each in pinned.items()]
@@ -172,23 +190,30 @@ class Propose(Edit):
             self._made[key] = _proposal(plan, state, context)
         made = deepcopy(self._made[key])
         made.placements = [pinned.get(each.picture.id, each) for each in made.placements]
-        made.notes = for_client(n for n in made.notes if getattr(n, "code", "") not in _SHOWN_LIVE)
+        made.glossary = [each for each in made.glossary if each.word not in state.dropped_words]
+        # The page marks each picture that lacks its alt text.
+        made.notes = for_client(n for n in made.notes if getattr(n, "code", "") != "alt-missing")
+        for each in made.placements if state.options.draft_captions else ():
+            if each.caption is None and not each.figure.caption:
+                each.caption = each.drafted_alt or None
         state.keep_plan(made)
+        state.undescribed = []
         state.is_planned, state.notes_hold_for = True, state.circumstances(context)
 
 
 def _proposal(plan: Plan, draft: Draft, context: Context) -> Plan:
     library, filters = draft.supply(context)
-    online = replace(context.desk.online, services=() if draft.photos else context.online)
+    is_own = draft.photos or draft.options.all_pictures
+    online = replace(context.desk.online, services=() if is_own else context.online)
     options = {name: value for name, value in asdict(draft.options).items() if value}
+    options |= {"draft_alt": False, "draft_captions": False}  # `Describe` holds nothing up.
     if (own := options.pop("glossary_words", "").strip()) and draft.options.glossary:
         options["glossary"] = parse_words(own)
-    with no_downloads():
-        made = illustrate(
-            plan, library, filters=filters, model=trained_model(context), online=online, **options
-        )
-    for placement in (each for each in made.placements if library and not each.pinned):
-        placement.alternatives = _related(placement, library.collection(filters))
+    model = trained_model(context)
+    made = illustrate(plan, library, filters=filters, model=model, online=online, **options)
+    for placement in made.placements:
+        if library and not placement.pinned:
+            placement.alternatives = _related(placement, library.collection(filters))
     return replace(made, data=None)
 
 
@@ -212,13 +237,13 @@ class Rewrite(Edit):
     do: Literal["rewrite"]
     version: str = Field(max_length=64, description="Of the text that this one was made from.")
     text: str
-    format: Literal[*(name for name, each in FORMATS.items() if each.is_text)]  # type: ignore[valid-type]
+    format: Literal[*EDITABLE]  # type: ignore[valid-type]
 
     def apply(self, state: Draft, context: Context) -> None:
         old = state.document(context)
         if self.version != state.text:
             raise Refusal(409, "conflict", "The text was changed since you began to edit it.")
-        if not FORMATS[old.format].is_text:
+        if old.format not in EDITABLE:
             raise LimnerError("This kind of document is edited in its own program.")
         name = old.name
         if self.format != old.format:
@@ -245,6 +270,7 @@ DraftEdit = Annotated[
     | Remove
     | Restore
     | DropWord
+    | Describe
     | Propose
     | Rewrite
     | UseLibrary
@@ -254,7 +280,8 @@ DraftEdit = Annotated[
 
 
 def has_own_words(placement: Placement) -> bool:
-    return placement.caption is not None or placement.alt is not None
+    has_caption = placement.caption is not None and not placement.caption_is_draft
+    return has_caption or placement.alt is not None
 
 
 def _index(plan: Plan, id: str) -> int | None:

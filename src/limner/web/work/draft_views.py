@@ -12,7 +12,7 @@ from limner.web.documents_api import ShownPlacement, ShownPlan
 from limner.web.schema import Answer
 from limner.web.work.context import Context
 from limner.web.work.downloadable import WantedModel, wanted_models
-from limner.web.work.drafts import Draft, Options, pictures_of
+from limner.web.work.drafts import EDITABLE, Draft, Options, pictures_of
 from limner.web.work.store import Item
 
 
@@ -28,6 +28,7 @@ class ShownDraft(Item, Answer):
     options: Options
     photos: int
     wanted_models: list[WantedModel]
+    to_describe: int = Field(description="How many pictures wait for a drafted alt text.")
     plan: ShownPlan
     removed: list[ShownPlacement]
 
@@ -52,9 +53,14 @@ def shown_draft(context: Context) -> ShownDraft:
 
     plan.placements = list(map(as_it_stands, plan.placements))
     plan.notes = plan.notes if draft.notes_hold_for == draft.circumstances(context) else []
+    to_look = bool(draft.photos) and context.desk.photos.has_unseen(context.id)
+    wanted = wanted_models(
+        to_look=to_look and context.desk.pixels is not False,
+        to_describe=bool(draft.to_describe()) and draft.language == "en",  # The model's only one.
+    )
     view = dict(item) | {
         "format": document.format,
-        "is_text": FORMATS[document.format].is_text,
+        "is_text": document.format in EDITABLE,
         "embeds_pictures": FORMATS[document.format].embeds_pictures,
         "paragraphs": len(document.paragraphs),
         "version": draft.text,
@@ -63,10 +69,8 @@ def shown_draft(context: Context) -> ShownDraft:
         "is_planned": draft.is_planned,
         "options": draft.options,
         "photos": len(draft.photos),
-        "wanted_models": wanted_models(
-            to_look=context.desk.pixels is not False and context.desk.photos.has_unseen(context.id),
-            to_describe=any(each.alt_missing for each in plan.placements),
-        ),
+        "wanted_models": wanted,
+        "to_describe": 0 if wanted else len(draft.to_describe()),
         "plan": plan,
         "removed": draft.removed,
     }

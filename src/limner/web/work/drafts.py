@@ -9,7 +9,9 @@ from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from itertools import islice, pairwise
 from pathlib import Path
+from typing import Any
 
+from limner.articles.article import Article
 from limner.articles.placement import Placement
 from limner.articles.plan import Plan
 from limner.documents.formats import FORMATS
@@ -30,6 +32,7 @@ from limner.web.work.context import Context
 from limner.web.work.keeping import OPENED
 from limner.web.work.store import Store, Summary
 
+EDITABLE = [name for name, each in FORMATS.items() if each.is_text and not each.embeds_pictures]
 SAME_TEXT = 0.5  # The share of pairs of words that two versions of a text have in common.
 COMPARED = 20  # Earlier drafts of the same name.
 
@@ -48,6 +51,14 @@ class Options:
     glossary: bool = False
     glossary_words: str = ""  # A list, in place of Limner's choice.
 
+    def updated(self, **asked: Any) -> "Options":
+        """Placing every picture goes with no number, section or method. The later wish wins."""
+        if asked.get("all_pictures"):
+            asked |= {"k": None, "each_section": False, "method": "auto"}
+        elif asked.get("k") or asked.get("each_section") or asked.get("method", "auto") != "auto":
+            asked["all_pictures"] = False
+        return replace(self, **asked)
+
 
 @dataclass
 class Draft:
@@ -61,6 +72,9 @@ class Draft:
     removed: list[Placement] = field(default_factory=list)  # To put back, the latest last.
     linked: dict[str, str] = field(default_factory=dict)  # The digest of the file behind a link.
     photos: list[str] = field(default_factory=list)  # If there are any, only these are used.
+    language: str = "en"
+    dropped_words: list[str] = field(default_factory=list)  # From the glossary.
+    undescribed: list[str] = field(default_factory=list)  # Pictures that got no drafted alt text.
 
     @property
     def summary(self) -> Summary:
@@ -92,6 +106,7 @@ class Draft:
             self.keep_plan(plan)
         self.name, self.title = document.name, document.title
         self.text = context.desk.work.store.put_file(context.id, document.data)
+        self.language = Article.of(document).language
         self.attach(files, context)
 
     def attach(self, files: Mapping[str, bytes], context: Context) -> None:
@@ -120,6 +135,10 @@ class Draft:
         paths = tuple(str(desk.photos.folder(context.id) / name) for name in self.photos)
         return library, replace(context.filters, only_pictures=paths)
 
+    def to_describe(self) -> list[Placement]:
+        wordless = (each for each in placed_in(self.plan) if each.alt is None and each.alt_missing)
+        return [each for each in wordless if each.picture.id not in self.undescribed]
+
     def circumstances(self, context: Context) -> str:
         """A proposal's notes are true only for as long as this stays the same."""
         ids = sorted(each.picture.id for each in self.plan.placements)
@@ -128,10 +147,14 @@ class Draft:
         return f"{digest(json.dumps(facts)):x}"
 
 
+def placed_in(plan: Plan) -> list[Placement]:
+    return plan.placements
+
+
 def pictures_of(plan: Plan) -> list[Picture]:
     """All that would be exported."""
     explaining = (picture for word in plan.glossary for picture in word.pictures)
-    return [*(each.picture for each in plan.placements), *explaining]
+    return [*(each.picture for each in placed_in(plan)), *explaining]
 
 
 def links_in(document: Document) -> Iterator[tuple[str, str]]:

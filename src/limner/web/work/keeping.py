@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -63,7 +63,11 @@ class Keeper:
 
     def _with_picture(self, value: dict[str, Any]) -> object:
         id = value.get(_PICTURE)
-        return value if id is None else self._find(id) or self.last_seen(id) or Picture(id)
+        if id is None:
+            return value
+        picture = self._find(id) or self.last_seen(id) or Picture(id)
+        draft = value.get("drafted_alt", "")
+        return picture if picture.drafted_alt == draft else replace(picture, drafted_alt=draft)
 
 
 def _encoded(state: Work) -> tuple[str, list[Picture]]:
@@ -72,7 +76,8 @@ def _encoded(state: Work) -> tuple[str, list[Picture]]:
     def plain(value: Any) -> Any:
         if isinstance(value, Picture):
             pictures[value.id] = value
-            return {_PICTURE: value.id}
+            draft = {"drafted_alt": value.drafted_alt} if value.drafted_alt else {}
+            return {_PICTURE: value.id} | draft
         if is_dataclass(value):
             return {each.name: getattr(value, each.name) for each in fields(value)}
         return str(value)

@@ -136,7 +136,7 @@ class SavedCollage(_Saved):
             Tile(t.picture.now(desk), t.keywords, tuple(each.now(desk) for each in t.others))
             for t in self.tiles
         ]
-        collage = Collage(**dict(self) | {"tiles": tiles})
+        collage = Collage(tiles=tiles, **{name: each for name, each in self if name != "tiles"})
         sense = (self.sense and self.sense.number) or None
         return Entry(listed, collage, sense, is_edited=bool(tiles), is_due=False)
 

@@ -16,6 +16,7 @@ from limner.files import reason
 
 FORMAT = 1
 STEPS = 100  # That can be undone.
+AMEND = "amend"  # A gesture that joins the present step, whatever made that.
 DAYS_IN_BIN = 30
 _DAY = 86_400
 
@@ -126,7 +127,10 @@ class Store:
             present, number, last_gesture = found or (0, 0, "")
             if present != revision:
                 return False
-            number += not gesture or gesture != last_gesture
+            if gesture == AMEND:
+                gesture = last_gesture
+            elif not gesture or gesture != last_gesture:
+                number += 1
             sql.execute("INSERT OR IGNORE INTO works (id, revision) VALUES (?, 0)", [id])
             stale = "DELETE FROM steps WHERE work = ? AND number NOT BETWEEN ? AND ?"
             sql.execute(stale, [id, number - STEPS, number - 1])
