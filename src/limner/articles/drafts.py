@@ -22,14 +22,17 @@ def draft_words(
 
         language, requests = Article.of(document).language, {}
         for index, each in enumerate(wordless):
+            if any(other.picture.id == each.picture.id for other in wordless[:index]):
+                continue  # It is also the cover.
             with suppress(PictureError):  # Writing says that it is gone.
                 paragraph = document.paragraphs[
                     min(max(each.paragraph, 1), len(document.paragraphs)) - 1
                 ]
                 requests[index] = AltRequest(relocated(each.picture), paragraph.text, language)
         drafts = draft_alt_texts(list(requests.values()))
-        for index, text in zip(requests, drafts.texts, strict=True):
-            wordless[index].picture = replace(wordless[index].picture, drafted_alt=text)
+        texts = dict(zip((wordless[n].picture.id for n in requests), drafts.texts, strict=True))
+        for each in wordless:
+            each.picture = replace(each.picture, drafted_alt=texts.get(each.picture.id, ""))
         notes = drafts.notes
     for each in placements if captions else ():
         if each.caption is None and not each.figure.caption and each.drafted_alt:

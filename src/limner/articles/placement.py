@@ -29,6 +29,7 @@ class Placement:
     alternatives: list[Alternative] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)  # Why it may mislead.
     pinned: bool = False  # A new proposal keeps it.
+    wish: str = ""  # The phrase in the text that asked for it.
 
     def __post_init__(self) -> None:
         if not is_id(self.picture.id):
@@ -38,7 +39,7 @@ class Placement:
     def figure(self) -> Figure:
         caption = caption_for(self.picture) if self.caption is None else self.caption
         alt = alt_for(self.picture) or self.drafted_alt if self.alt is None else self.alt
-        return Figure(self.paragraph, self.picture, caption, alt)
+        return Figure(self.paragraph, self.picture, caption, alt, self.wish)
 
     @property
     def drafted_alt(self) -> str:

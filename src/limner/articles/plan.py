@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from limner.articles.anchoring import place_of_sentence, places_after_edit
 from limner.articles.glossary import GlossaryWord, glossary_entries
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 FORMAT = 2
 MOST_ALTERNATIVES = 6
 
+Index = int | Literal["cover"]
+
 
 @dataclass
 class Plan:
@@ -45,9 +47,15 @@ class Plan:
     notices: list[str] = field(default_factory=list)  # What those services require to be shown.
     data: bytes | None = field(default=None, repr=False)  # The document, if it is not a file.
     format: int = FORMAT
+    cover: Placement | None = None
 
     def __post_init__(self) -> None:
         self._opened: Document | None = None
+
+    @property
+    def shown(self) -> list[Placement]:
+        """The placements, and then the cover."""
+        return [*self.placements, *filter(None, [self.cover])]
 
     @classmethod
     def of(cls, source: DocumentSource) -> "Plan":
@@ -99,8 +107,9 @@ class Plan:
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = plain(self)
-        for placement, shown in zip(self.placements, data["placements"], strict=True):
+        for placement, shown in zip(self.shown, [*data["placements"], data["cover"]], strict=False):
             shown["credit"] = credit_text(placement.picture) or "rights unknown"
+            shown["shows"] = placement.figure.caption or placement.figure.alt
             for name in "alt_missing", "drafted_alt", "alt_is_draft", "caption_is_draft":
                 shown[name] = getattr(placement, name)
         return data
@@ -119,7 +128,7 @@ class Plan:
     # Editing
 
     def add(self, paragraph: int, picture: Picture, sentence: str = "") -> Placement:
-        self._refuse_twice(picture)
+        _refuse_twice(picture, self.placements)
         self.placements.append(placement := Placement(paragraph, picture, sentence=sentence))
         try:
             self.move(len(self.placements) - 1, paragraph)
@@ -129,14 +138,19 @@ class Plan:
         self.vetoed = [id for id in self.vetoed if id != picture.id]
         return placement
 
-    def swap(self, index: int, picture: Picture | None = None) -> None:
+    def swap(self, index: Index, picture: Picture | None = None) -> None:
         """By default for its first alternative. The old picture becomes one, with its words."""
+        if index == "cover" and self.cover is None and isinstance(picture, Picture):
+            self.cover = Placement(0, picture, pinned=True)
+            self.vetoed = [id for id in self.vetoed if id != picture.id]
+            return
         old = self._placement(index)
-        shown = {each.picture.id for each in self.placements}
+        others_shown = [old] if index == "cover" else self.placements  # A cover may repeat one.
+        shown = {each.picture.id for each in others_shown}
         free = (each.picture for each in old.alternatives if each.picture.id not in shown)
         if (picture := picture or next(free, None)) is None:
             raise LimnerError("That picture has no alternative.")
-        self._refuse_twice(picture)
+        _refuse_twice(picture, others_shown)
         others = list(old.alternatives)
         at = next((n for n, each in enumerate(others) if each.picture.id == picture.id), None)
         new = Alternative(picture, 1.0) if at is None else others.pop(at)
@@ -150,27 +164,31 @@ class Plan:
     def move(self, index: int, paragraph: int, *, first: bool = False) -> None:
         """After any other pictures at that place, unless it is to be the `first`."""
         placement, paragraphs = self._placement(index), (self._opened or self.open()).paragraphs
+        if placement is self.cover:
+            raise LimnerError("A cover has no place in the text.")
         check_place(len(paragraphs), paragraph)
         placement.paragraph, placement.pinned = paragraph, True
         placement.line = paragraphs[paragraph - 1].line if paragraph else 0
         self.placements.sort(key=lambda each: (each.paragraph, (each is placement) != first))
 
-    def reword(self, index: int, *, caption: str | None = None, alt: str | None = None) -> None:
+    def reword(self, index: Index, *, caption: str | None = None, alt: str | None = None) -> None:
         """What is not given stays."""
         placement = self._placement(index)
         placement.caption = placement.caption if caption is None else caption
         placement.alt = placement.alt if alt is None else alt
         placement.pinned = True
 
-    def pin(self, index: int, pinned: bool = True) -> None:
+    def pin(self, index: Index, pinned: bool = True) -> None:
         self._placement(index).pinned = pinned
 
-    def veto(self, index: int) -> Placement:
+    def veto(self, index: Index) -> Placement:
         """Take a picture out. Neither it nor a copy of it is proposed again for this plan."""
         gone = self._placement(index)
-        del self.placements[index]
+        self.placements[:] = [each for each in self.placements if each is not gone]
+        if self.cover and self.cover.picture.id == gone.picture.id:
+            self.cover = None
         self.vetoed.append(gone.picture.id)
-        for each in self.placements:
+        for each in self.shown:
             each.alternatives = [a for a in each.alternatives if a.picture.id != gone.picture.id]
         return gone
 
@@ -181,11 +199,16 @@ class Plan:
         if old is None and self.data is not None:
             old = self.open()
         places = old and places_after_edit([each.text for each in old.paragraphs], texts)
+        stood = {(wish.phrase, wish.paragraph) for wish in old.wishes} if old else None
         for each in self.placements:
+            at_its_wish = stood is None or (each.wish, each.paragraph) in stood
             if places:
                 each.paragraph = places[min(each.paragraph, len(places) - 1)]
             else:  # A plan from a file has only the sentence to go by.
                 each.paragraph = place_of_sentence(each.sentence, each.paragraph, texts)
+            wished = [wish.paragraph for wish in new.wishes if wish.phrase == each.wish]
+            if at_its_wish and wished:
+                each.paragraph = min((abs(at - each.paragraph), at) for at in wished)[1]
             each.line = new.paragraphs[each.paragraph - 1].line if each.paragraph else 0
         self.placements.sort(key=lambda each: each.paragraph)
         appeal = dict(zip((places or [0])[1:], self.appeal, strict=False))
@@ -196,18 +219,16 @@ class Plan:
         """Draft the alt text that is missing, and with `captions` the captions too."""
         from limner.articles.drafts import draft_words
 
-        return draft_words(self.placements, self._opened or self.open(), captions=captions)
+        return draft_words(self.shown, self._opened or self.open(), captions=captions)
 
-    def _placement(self, index: int) -> Placement:
+    def _placement(self, index: Index) -> Placement:
+        if index == "cover":
+            if self.cover is None:
+                raise LimnerError("The plan has no cover.")
+            return self.cover
         if not (isinstance(index, int) and 0 <= index < len(self.placements)):
             raise LimnerError(f"There is no placement {index!r}: they count from 0.")
         return self.placements[index]
-
-    def _refuse_twice(self, picture: Picture) -> None:
-        if not isinstance(picture, Picture):
-            raise LimnerError(f"Give a limner.Picture, not {type(picture).__name__}.")
-        if any(each.picture.id == picture.id for each in self.placements):
-            raise LimnerError("That picture is in the document already.")
 
     # Applying
 
@@ -229,7 +250,7 @@ class Plan:
         if out is None and self.data is not None:
             raise OutputError("This text has no file to write beside. Name one.")
         path = output_path(self.document, page=page) if out is None else Path(out)
-        document, figures, glossary = self._parts()
+        document, figures, glossary, cover = self._parts()
         notices = write_document(
             document,
             figures,
@@ -238,6 +259,7 @@ class Plan:
             assets=None if assets is None else Path(assets),
             url_prefix=url_prefix,
             glossary=glossary,
+            cover=cover,
             overwrite=overwrite,
         )
         for notice in notices:
@@ -252,7 +274,7 @@ class Plan:
 
         if assets is None:
             return self._rendered(page=page, embed=True)[1].data
-        document, figures, glossary = self._parts()
+        document, figures, glossary, cover = self._parts()
         here = Path(output_path(self.document, page=page).name)
         data, notices = write_beside(
             document,
@@ -262,6 +284,7 @@ class Plan:
             assets=Path(assets),
             url_prefix=url_prefix,
             glossary=glossary,
+            cover=cover,
         )
         for notice in notices:
             log.warning(notice)
@@ -277,25 +300,35 @@ class Plan:
     def _rendered(self, *, page: bool, embed: bool) -> "tuple[str, Rendered]":
         from limner.documents.writing import render
 
-        document, figures, glossary = self._parts()
+        document, figures, glossary, cover = self._parts()
         name = output_path(self.document, page=page).name
-        rendered = render(document, figures, name, page=page, glossary=glossary, embed=embed)
+        rendered = render(
+            document, figures, name, page=page, glossary=glossary, cover=cover, embed=embed
+        )
         for notice in rendered.notices:
             log.warning(notice)
         return name, rendered
 
-    def _parts(self) -> tuple[Document, list[Figure], list[GlossaryEntry]]:
+    def _parts(self) -> tuple[Document, list[Figure], list[GlossaryEntry], Figure | None]:
         """All writing starts here, so every picture is checked to be the one that was chosen."""
         document, fetcher = self.open(), Fetcher()
 
         def checked(picture: Picture) -> Picture:
             return fetcher.fetched(relocated(picture))
 
-        for placement in self.placements:
+        for placement in self.shown:
             placement.picture = checked(placement.picture)
         figures = [placement.figure for placement in self.placements]
         words = [replace(w, pictures=tuple(map(checked, w.pictures))) for w in self.glossary]
-        return document, figures, glossary_entries(words) if words else []
+        entries = glossary_entries(words) if words else []
+        return document, figures, entries, self.cover.figure if self.cover else None
+
+
+def _refuse_twice(picture: Picture, shown: list[Placement]) -> None:
+    if not isinstance(picture, Picture):
+        raise LimnerError(f"Give a limner.Picture, not {type(picture).__name__}.")
+    if any(each.picture.id == picture.id for each in shown):
+        raise LimnerError("That picture is in the document already.")
 
 
 def check_place(paragraphs: int, paragraph: int) -> None:

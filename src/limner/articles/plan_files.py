@@ -24,23 +24,25 @@ def to_short_json(plan: Json) -> str:
         records[name] = record
         return name
 
-    def short(placement: Json) -> str:
+    def short(placement: Json, depth: int) -> str:
+        """What can be edited comes first."""
         shown: Json = {"picture": named(placement["picture"])}
-        shown |= {key: placement[key] for key in ("paragraph", "sentence", "caption", "alt")}
         shown["alternatives"] = [named(each["picture"]) for each in placement["alternatives"]]
-        shown |= {
-            key: placement[key]
-            for key in ("drafted_alt", "confidence", "cautions")
-            if placement[key]
-        }
-        return _lines(shown, 2)
+        shown |= {key: placement[key] for key in ("paragraph", "caption", "alt")}
+        remarks = "shows", "wish", "sentence", "confidence", "cautions", "pinned"
+        shown |= {key: placement[key] for key in remarks if placement[key]}
+        if placement["wish"]:
+            shown.pop("sentence", None)
+        if placement is plan["cover"]:
+            del shown["paragraph"], shown["caption"]
+        return _lines(shown, depth)
 
-    placements = ",\n    ".join(map(short, plan["placements"]))
-    rest = {
-        key: value for key, value in plan.items() if value and key not in ("placements", "appeal")
-    }
-    parts = f'"placements": [\n    {placements}\n  ]', _lines(rest, 0)[1:-1].strip()
-    return "{\n  " + ",\n  ".join([*parts, f'"pictures": {_lines(records, 1)}']) + "\n}"
+    placements = ",\n    ".join(short(each, 2) for each in plan["placements"])
+    parts = [f'"placements": [\n    {placements}\n  ]']
+    parts += [f'"cover": {short(plan["cover"], 1)}'] if plan["cover"] else []
+    rest = {k: v for k, v in plan.items() if v and k not in ("placements", "cover", "appeal")}
+    parts += [_lines(rest, 0)[1:-1].strip(), f'"pictures": {_lines(records, 1)}']
+    return "{\n  " + ",\n  ".join(parts) + "\n}"
 
 
 def _lines(fields: Json, depth: int) -> str:
@@ -53,9 +55,12 @@ def in_full(plan: Any, find: Callable[[str], Picture] | None) -> Any:
     """What is not as expected is left for the check of types to name."""
     if not isinstance(plan, dict):
         return plan
-    plan = copy.copy(plan) | {"placements": copy.deepcopy(plan.get("placements", []))}
+    placements, cover = copy.deepcopy((plan.get("placements", []), plan.get("cover")))
+    cover = {"picture": cover} if isinstance(cover, str) else cover
+    cover = cover | {"paragraph": 0} if isinstance(cover, dict) else cover
+    plan = plan | {"placements": placements, "cover": cover}
     records = plan["pictures"] if isinstance(plan.get("pictures"), dict) else {}
-    for placement in _dicts(plan["placements"]):
+    for placement in (*_dicts(placements), *_dicts([cover])):
         if isinstance(names := placement.get("alternatives"), list):
             names[:] = [{"picture": n, "confidence": 0} if isinstance(n, str) else n for n in names]
         for holder in (placement, *_dicts(names)):

@@ -2,17 +2,21 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import limner
-from limner.cli import options, output
+from limner.cli import options, output, site
 from limner.cli.terminal import complain, say_bytes
 from limner.cli.wording import worded
 from limner.errors import DocumentError, OutputError, PictureError, SourceError
 from limner.files import refuse_existing
 from limner.progress import log
+
+if TYPE_CHECKING:
+    from limner.words.wordlist import ListedWord
 
 STDIN = Path("-")
 LARGEST_PIPED = 2**28  # Past every format's own limit, which is then the one reported.
@@ -21,7 +25,11 @@ EXAMPLE = "limner illustrate post.md --pictures photos/ -k 3"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "documents", metavar="DOC", nargs="+", type=Path, help="a document, or - for standard input"
+        "documents",
+        metavar="DOC",
+        nargs="+",
+        type=Path,
+        help="a document, a folder of them, or - for standard input",
     )
     parser.add_argument(
         "--format", default="md", help="of standard input: md (default), html or txt"
@@ -32,10 +40,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--all", action="store_true", help="place every picture of the source or selection"
     )
     parser.add_argument("--each-section", action="store_true", help="one for each that has a fit")
+    parser.add_argument("--cover", action="store_true", help="choose a cover for the whole piece")
     parser.add_argument("--no-drafts", action="store_true", help="draft no missing alt text")
     parser.add_argument("--draft-captions", action="store_true", help="draft missing captions too")
     parser.add_argument("--method", choices=["auto", "paper", "keywords"], default="auto")
     parser.add_argument("--glossary", action="store_true", help="explain hard words with pictures")
+    parser.add_argument(
+        "--glossary-words", metavar="FILE", type=Path, help="a glossary of the words in this list"
+    )
     parser.add_argument("--model", metavar="FILE", type=Path, help="a file from `limner train`")
     parser.add_argument(
         "--lambda",
@@ -48,6 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_json(parser, "print the plan; the document is then written only with -o")
     parser.add_argument("--short", action="store_true", help="with --json, a form to edit by hand")
     output.add_output(parser)
+    site.add_arguments(parser)
     options.add_library(parser)
     options.add_online(parser)
     options.add_filters(parser)
@@ -59,6 +72,8 @@ def run(arguments: Namespace) -> int:
     check_options(arguments.k, arguments.method, arguments.mmr_lambda)
     arguments.json |= arguments.short
     paths = list(dict.fromkeys(arguments.documents))
+    if site.wanted(paths, arguments):
+        return site.run(paths, arguments, _planner(arguments))
     if STDIN in paths:
         if len(paths) > 1:
             raise limner.LimnerError(
@@ -85,7 +100,7 @@ def run(arguments: Namespace) -> int:
         texts = ",\n".join(plan.to_json(short=arguments.short) for plan in plans)
         say_bytes(f"[{texts}]\n".encode() if len(paths) > 1 else f"{texts}\n".encode())
     elif not (arguments.k or arguments.all or arguments.each_section) and any(
-        plan.placements for plan in plans
+        plan.placements and output.unit_of(plan) != "slide" for plan in plans
     ):
         log.info("The number of pictures follows the text's length. -k asks for more, or fewer.")
     return int(len(plans) < len(paths))
@@ -118,7 +133,8 @@ def _planner(arguments: Namespace) -> Callable[..., limner.Plan]:
         fill=arguments.fill,
         filters=options.filters(arguments),
         model=limner.Model.load(arguments.model) if arguments.model else None,
-        glossary=arguments.glossary,
+        glossary=_glossary(arguments),
+        cover=arguments.cover,
         all_pictures=arguments.all,
         each_section=arguments.each_section,
         draft_alt=not arguments.no_drafts,
@@ -126,6 +142,16 @@ def _planner(arguments: Namespace) -> Callable[..., limner.Plan]:
         mmr_lambda=arguments.mmr_lambda,
         online=options.online(arguments),
     )
+
+
+def _glossary(arguments: Namespace) -> bool | Sequence[ListedWord]:
+    if arguments.glossary_words is None:
+        return bool(arguments.glossary)
+    from limner.words.wordlist import read_words
+
+    words = read_words(arguments.glossary_words)
+    output.give_notices(words.notes)
+    return words
 
 
 def _results(

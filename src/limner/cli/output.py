@@ -67,20 +67,27 @@ def show(plan: limner.Plan, out: Path) -> None:
     from limner.pictures.wording import shorten
 
     say(f"{out}: {count(len(plan.placements), 'picture')}")
-    for placement in plan.placements:
+    unit = unit_of(plan)
+    for placement in plan.shown:
         place = f"After paragraph {placement.paragraph}" if placement.paragraph else "At the top"
-        place += f" (line {placement.line})" if placement.line else ""
+        place += f" ({unit} {placement.line})" if placement.line else ""
+        if placement is plan.cover:
+            place = "Cover"
+        elif unit == "slide" and placement.line:
+            place = f"On slide {placement.line}"
         by_hand = placement.confidence == 1 and not placement.sentence
         fit = "your choice" if by_hand else f"confidence {placement.confidence:.0%}"
         say(f"\n  {place}: {where(placement.picture)}, {fit}")
         lines = {
-            "for": placement.sentence,
+            "wish" if placement.wish else "for": placement.wish or placement.sentence,
             "caption": "(draft) " * placement.caption_is_draft + placement.figure.caption
             or "(none)",
             "alt": f"(draft) {placement.drafted_alt}" * placement.alt_is_draft,
             "caution": " ".join(placement.cautions),
             "credit": credit_text(placement.picture) or "rights unknown",
         }
+        if placement is plan.cover:
+            del lines["for"], lines["caption"]
         for label, text in lines.items():
             if text:
                 whole = label == "credit" and placement.picture.service  # Its links come last.
@@ -90,6 +97,12 @@ def show(plan: limner.Plan, out: Path) -> None:
     if plan.phrases:
         log.info("Searched online for: %s.", "; ".join(plan.phrases))
     give_notices(plan.notices)
+
+
+def unit_of(plan: limner.Plan) -> str:
+    from limner.documents.formats import format_of
+
+    return format.unit if (format := format_of(plan.document.name)) else "line"
 
 
 def give_notices(notices: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ from limner.errors import DocumentError, LimnerError
 from limner.files import PathLike, read_bytes, reason
 
 _OTHER_KINDS = {b"{\\rtf": "RTF", b"%PDF-": "a PDF"}
-_PICTURE_SUFFIXES = {
+PICTURE_SUFFIXES = {
     *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg"),
     *(".png", ".svg", ".tif", ".tiff", ".webp"),
 }
@@ -130,7 +130,7 @@ def local_picture(document: Document, source: str) -> Path | None:
     if document.path is None or not FORMATS[document.format].is_text:
         return None
     link = file_link(source).replace("\\", "/")
-    if ":" in link.partition("/")[0] or PurePosixPath(link).suffix.lower() not in _PICTURE_SUFFIXES:
+    if ":" in link.partition("/")[0] or PurePosixPath(link).suffix.lower() not in PICTURE_SUFFIXES:
         return None
     path: Path | None = document.path.parent / link
     if link.startswith(("/", "{")):

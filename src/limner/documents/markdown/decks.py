@@ -23,7 +23,7 @@ class _Room(NamedTuple):
     characters: int  # To a line. A heading's are half as large again.
 
 
-_ROOMS: dict[Program, _Room] = {"marp": _Room(12, 42), "reveal": _Room(8, 44)}
+_ROOMS: dict[Program, _Room] = {"marp": _Room(12, 35), "reveal": _Room(7, 40)}
 _PANDOC_ROOM = _Room(8, 52)
 _RULE = re.compile(r" {0,3}(-{2,}|(- +){2,}-|(\* *){3,}|(_ *){3,})\s*")
 _NOTES = re.compile(r"(?im)^[ \t]*notes?:")
