@@ -3,7 +3,8 @@
 usage: alt_text.py [speed] [development] [test] [labels] [score]
 
 `development` and `test` print drafts and lay them out under their pictures. `labels` counts the
-grades in alt_text_labels.csv. `speed` takes about a minute and a half. `score` needs pycocoevalcap.
+grades in alt_text_labels.csv, which are model-labelled. `speed` takes about a minute and a half.
+It and `score` need LIMNER_PEERS, a Python with transformers; `score` also needs pycocoevalcap.
 """
 
 import csv

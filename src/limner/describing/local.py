@@ -42,7 +42,8 @@ class LocalDrafter:
 
     def __init__(self, checker: PictureEncoder) -> None:
         self._model, self._checker = Model(SMOLVLM), checker
-        self._checking = Lock()
+        # Memory grows with each input that a graph runs at once, so pictures take turns.
+        self._looking, self._writing, self._checking = Lock(), Lock(), Lock()
 
     def fingerprint(self, paragraph: str, language: str) -> str:
         return f"{self._model.fingerprint} {self._checker.fingerprint} {RULES}"
@@ -61,8 +62,11 @@ class LocalDrafter:
 
     def draft(self, image: Image, paragraph: str, language: str) -> str:
         """The paragraph is not read: a model this small repeats it, whatever the picture shows."""
-        answers = self._writer.answers(self._writer.prompt(image), _has_strayed)
-        with self._checking:  # One input at a time, since memory grows with each.
+        with self._looking:
+            prompt = self._writer.prompt(image)
+        with self._writing:
+            answers = self._writer.answers(prompt, _has_strayed)
+        with self._checking:
             [seen] = self._checker.encode_pictures([image])
             return truest(answers, lambda text: float(self._checker.encode([text])[0] @ seen))
 

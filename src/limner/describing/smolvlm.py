@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,14 +61,12 @@ class SmolVLM:
         self._openers = np.array([bool(_OPENER.fullmatch(piece)) for piece in self._pieces])
         self._needless = np.isin(self._pieces, _NEEDLESS)
         self._caches = {n: s for n, s in self._text.inputs.items() if n.startswith("cache")}
-        self._looking = Lock()  # A second look at once would take 100 MB more.
         self.side: int = self._vision.inputs["pixels"][1]
 
     def prompt(self, image: Image.Image) -> Floats:
         """One tile, stretched as in the model's training."""
         pixels = np.asarray(image.resize((self.side, self.side), Image.Resampling.LANCZOS))
-        with self._looking:
-            [picture] = self._vision.outputs(pixels=pixels[None])
+        [picture] = self._vision.outputs(pixels=pixels[None])
         return np.vstack([self.embed(BEFORE_PICTURE), picture, self.embed(AFTER_PICTURE)])
 
     def embed(self, text: str) -> Floats:
