@@ -20,6 +20,7 @@ from limner.sources.online.failures import Cause, Failure
 from limner.sources.online.transport import Reply, Request, send, with_retries
 
 SECONDS = 180  # The first request may wait for a large model to load.
+TRIES = 3
 LONGEST_PARAGRAPH = 1500
 INSTRUCTION = (
     "Write the alt text for this picture, in the language with the ISO 639 code '{language}'. "
@@ -64,12 +65,13 @@ class ServerDrafter:
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
         data = json.dumps(body).encode()
         request = Request(self._url, 2**20, headers, data, SECONDS, own_server=True)
-        deadline = Deadline(SECONDS)
+        deadline = Deadline(TRIES * 2 * SECONDS)
         try:
-            said = with_retries(lambda: self._said(send(request, deadline)), 3, deadline)
+            said = with_retries(lambda: self._said(send(request, deadline)), TRIES, deadline)
         except Failure as failure:
-            # Our wait is fixed, so a longer timeout is no remedy.
             remedy = failure.remedy if failure.remedy in (_MODEL, _KEY) else _ADDRESS
+            if failure.cause is Cause.TOO_SLOW:
+                remedy = Setting(_MODEL.name, "a quicker model")
             fact = f"The server that drafts alt text failed: {failure}."
             raise ModelError(fact, remedy) from None
         return _cleaned(said, paragraph, language)
