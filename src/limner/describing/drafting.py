@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO, Protocol
 from limner import settings
 from limner.errors import LimnerError, ModelError, OutputError, PictureError
 from limner.files import PathLike, write_bytes
-from limner.notices import Notice, Setting
+from limner.notices import Notice, Remedy, Setting
 from limner.pictures.record import Picture
 from limner.progress import asker, count, log, progress
 
@@ -213,7 +213,7 @@ def _require_consent(downloads: dict[str, str], pictures: int, asked_for: bool) 
             _remember(declined, "")
     if not answer:
         fact = f"No alt text was drafted for {count(pictures, 'picture')}. That needs {needed}."
-        raise ModelError(Notice("alt-not-downloaded", fact))
+        raise ModelError(Notice("alt-not-downloaded", fact, Remedy.DESCRIBE))
 
 
 def _unreadable(name: str, file: Path | bytes, problem: PictureError) -> PictureError:
