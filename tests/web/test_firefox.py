@@ -1,5 +1,6 @@
 """The main flows in Firefox, which Playwright can drive only in a build of its own."""
 
+import os
 import shutil
 import socket
 import zipfile
@@ -24,7 +25,7 @@ def firefox(serve, tmp_path):
         "network.dns.disabled": True,  # It has no business with any other host.
     }
     log = str(tmp_path / "firefox.log")
-    browser = Marionette(bin=FIREFOX, port=port, headless=True, prefs=preferences, gecko_log=log)
+    browser = Marionette(bin=os.path.realpath(FIREFOX), port=port, headless=True, prefs=preferences, gecko_log=log)
     browser.start_session()
     browser.timeout.implicit = PATIENCE / 1000
     yield browser

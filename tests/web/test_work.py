@@ -281,4 +281,5 @@ def test_work_is_private_and_a_newer_format_is_left_alone(api):
         store.execute("PRAGMA user_version = 2")
     before = file.read_bytes()
     assert "Upgrade Limner" in api.get("/api/work").json()["message"]
-    assert api.call("search", text="cat")["hits"] and file.read_bytes() == before
+    assert api.status()["pictures"] and api.call("search", text="cat")["hits"]
+    assert file.read_bytes() == before

@@ -1,6 +1,9 @@
 """What a job may do. A task is noted down until it is done, so that a restart can resume it."""
 
+from contextlib import suppress
+
 from limner.encoders.shipped import shipped_encoders
+from limner.errors import LimnerError
 from limner.library.entry import digest
 from limner.sources.packs import fetch_pack
 from limner.storage import to_json
@@ -9,6 +12,7 @@ from limner.web.wording import for_client
 from limner.web.work.context import Context, Preferences, Task
 from limner.web.work.downloadable import fetch
 from limner.web.work.models import keep_model
+from limner.web.work.store import AMEND
 
 
 def id_of(task: Task) -> str:
@@ -18,8 +22,10 @@ def id_of(task: Task) -> str:
 def unfinished(desk: Desk) -> list[Task]:
     job = desk.worker.job
     running = job.id if job and job.state == "running" else ""
-    noted = Context(desk, desk.preferences_id).preferences.unfinished
-    return [task for task in noted if id_of(task) != running]
+    with suppress(LimnerError):  # Programs need no place to keep work.
+        noted = Context(desk, desk.preferences_id).preferences.unfinished
+        return [task for task in noted if id_of(task) != running]
+    return []
 
 
 def start(task: Task, desk: Desk) -> None:
@@ -39,7 +45,8 @@ def _note(id: str, tasks: list[Task], desk: Desk) -> None:
     def change(preferences: Preferences) -> None:
         preferences.unfinished = [*(t for t in preferences.unfinished if id_of(t) != id), *tasks]
 
-    desk.work.change(desk.preferences_id, Preferences, change)
+    with suppress(LimnerError):
+        desk.work.change(desk.preferences_id, Preferences, change, AMEND)
 
 
 def _do(task: Task, desk: Desk) -> list[str]:

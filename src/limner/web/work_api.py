@@ -16,7 +16,7 @@ from limner.web.work.context import Context, Preferences
 from limner.web.work.edits import Edit, Typed, WorkId, make
 from limner.web.work.models import keep_model
 from limner.web.work.released import Saved, bring_over
-from limner.web.work.store import Item
+from limner.web.work.store import AMEND, Item
 
 router = APIRouter(prefix="/work", tags=["the page's work"])
 
@@ -80,7 +80,7 @@ def preferences(desk: TheDesk) -> ShownPreferences:
 def edit_preferences(
     edit: Annotated[Narrow | Paste | UseModel, Field(discriminator="do")], desk: TheDesk
 ) -> ShownPreferences:
-    edit.gesture = "preferences"  # They have no history.
+    edit.gesture = AMEND  # They have no history.
     make(edit, desk.preferences_id, Preferences, desk)
     return preferences(desk)
 

@@ -52,6 +52,7 @@ function drawDialog(box) {
     key: box.key,
     "aria-label": box.title,
     onclose: box.close,
+    onsubmit: () => (box.error = null),
     onmousedown: (event) => event.target === box.element && box.close(),
     afterdraw: (element) => {
       if (!box.element) (box.element = element).showModal();

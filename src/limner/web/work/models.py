@@ -7,6 +7,7 @@ from limner.errors import ModelError
 from limner.storage import from_plain
 from limner.web.desk import Desk
 from limner.web.work.context import Context, Preferences
+from limner.web.work.store import AMEND
 
 
 def trained_model(context: Context) -> Model | None:
@@ -23,7 +24,7 @@ def keep_model(data: bytes, name: str, desk: Desk) -> None:
     def use(preferences: Preferences) -> None:
         preferences.model, preferences.model_name, preferences.uses_model = digest, name, True
 
-    desk.work.change(desk.preferences_id, Preferences, use)
+    desk.work.change(desk.preferences_id, Preferences, use, AMEND)
 
 
 def _read(data: bytes) -> Model:
