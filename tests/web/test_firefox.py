@@ -9,7 +9,7 @@ import pytest
 from web.conftest import PATIENCE
 from web.pages import STORY
 
-FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")  # Debian wraps it in a script.
 
 
 @pytest.fixture
@@ -25,7 +25,9 @@ def firefox(serve, tmp_path):
         "network.dns.disabled": True,  # It has no business with any other host.
     }
     log = str(tmp_path / "firefox.log")
-    browser = Marionette(bin=os.path.realpath(FIREFOX), port=port, headless=True, prefs=preferences, gecko_log=log)
+    browser = Marionette(
+        bin=os.path.realpath(FIREFOX), port=port, headless=True, prefs=preferences, gecko_log=log
+    )
     browser.start_session()
     browser.timeout.implicit = PATIENCE / 1000
     yield browser

@@ -85,7 +85,7 @@ def test_adding_a_pack(page, serve, site, monkeypatch):
     page.goto(serve().url)
     button(page, "Download the Mulberry symbols").click()
     screen(page, "Library")
-    expect(page.get_by_role("button", name="soup carrot")).to_be_visible()
+    expect(page.get_by_role("button", name="carrot soup")).to_be_visible()
     expect(button(page, "Download the Mulberry symbols")).to_have_count(0)
 
 

@@ -68,6 +68,7 @@ class Illustrate(Asked):
     fill: bool = False
     all_pictures: bool = False
     each_section: bool = False
+    cover: bool = False
     glossary: bool = False
     draft_alt: bool = Field(default=True, description="Only if its model is here already.")
     draft_captions: bool = False
@@ -114,7 +115,7 @@ def plan(id: str, asked: Illustrate, desk: TheDesk) -> ShownPlan:
     options = asked.model_dump(exclude={"keep", "scope"})
     with no_downloads():
         made = illustrate(document, library, filters=filters, keep=keep, online=online, **options)
-    for placement in made.placements:
+    for placement in made.shown:
         desk.introduce([placement.picture, *(each.picture for each in placement.alternatives)])
     return ShownPlan.model_validate(made)  # type: ignore[no-any-return]
 
@@ -141,6 +142,7 @@ def download(id: str, asked: Download, desk: TheDesk) -> Response:
     document = desk.uploads.get(id)
     edited = Plan.of(document)
     edited.placements = _placements(asked.placements, document, desk)
+    edited.cover = asked.cover and _placements([asked.cover], document, desk)[0]
     edited.glossary = realised(asked.glossary, list[GlossaryWord], desk.picture)
     require_allowed(pictures_of(edited), desk.filters)
     return attachment(*edited.to_bundle(page=asked.page))

@@ -182,6 +182,7 @@ def download_draft(id: WorkId, asked: SaveDraft, desk: TheDesk) -> Response:
     plan = state.open_plan(document := state.with_linked(context))
     ids = context.exportable(pictures_of(plan), asked.troubled)
     plan.placements = [each for each in plan.placements if each.picture.id in ids]
+    plan.cover = plan.cover if plan.cover and plan.cover.picture.id in ids else None
     plan.glossary = [
         replace(word, pictures=tuple(each for each in word.pictures if each.id in ids))
         for word in plan.glossary

@@ -144,7 +144,7 @@ def status(request: Request, desk: TheDesk) -> Status:
         packs=[
             Pack(name=name, creator=pack.creator, licence=pack.licence)
             for name, pack in PACKS.items()
-            if not any(PurePath(each.location).parts[-2:] == ("packs", name) for each in sources)
+            if name not in map(tasks.pack_of, sources)
         ],
         unfinished=[Unfinished(id=tasks.id_of(t), what=_doing(t)) for t in tasks.unfinished(desk)],
         filters=Narrowing(**{n: v for n in Narrowing.model_fields if (v := getattr(own, n))}),
@@ -309,7 +309,7 @@ def _shown(source: SourceInfo, name: str) -> ShownSource:
         id=_id(source.location),
         name=printable(name),
         pictures=source.pictures,
-        unseen=source.unseen,
+        unseen=tasks.unseen(source),
         skipped=len(source.skipped),
         first_skipped=[Skip(file=file, reason=reason) for file, reason in skips],
     )

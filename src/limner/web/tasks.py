@@ -1,11 +1,13 @@
 """What a job may do. A task is noted down until it is done, so that a restart can resume it."""
 
 from contextlib import suppress
+from pathlib import PurePath
 
 from limner.encoders.shipped import shipped_encoders
 from limner.errors import LimnerError
 from limner.library.entry import digest
-from limner.sources.packs import fetch_pack
+from limner.library.report import SourceInfo
+from limner.sources.packs import PACKS, fetch_pack
 from limner.storage import to_json
 from limner.web.desk import Desk
 from limner.web.wording import for_client
@@ -26,6 +28,16 @@ def unfinished(desk: Desk) -> list[Task]:
         noted = Context(desk, desk.preferences_id).preferences.unfinished
         return [task for task in noted if id_of(task) != running]
     return []
+
+
+def pack_of(source: SourceInfo) -> str:
+    path = PurePath(source.location)
+    return path.name if path.parent.name == "packs" and path.name in PACKS else ""
+
+
+def unseen(source: SourceInfo) -> int:
+    """A pack's symbols are known by their titles."""
+    return 0 if pack_of(source) else source.unseen
 
 
 def start(task: Task, desk: Desk) -> None:
@@ -59,7 +71,7 @@ def _do(task: Task, desk: Desk) -> list[str]:
     fetch(task.what)
     library = desk.library()
     sources = [] if library is None or task.do == "fetch" else library.info().sources
-    return [line for each in sources if each.unseen for line in _index(each.location, True, desk)]
+    return [line for each in sources if unseen(each) for line in _index(each.location, True, desk)]
 
 
 def _index(location: str, look: bool, desk: Desk) -> list[str]:

@@ -12,14 +12,23 @@ const SENSES = 6;
 /** `correct` is given a near word that the user has chosen. */
 export function collageView(work, entry, { correct, brief = false }) {
   const { word, definition, tiles, suggestions, notes: said, notices } = entry.collage;
-  const near = suggestions.map((each) => button(".chip", once(() => correct(each)), each));
+  const near = suggestions.map((each) =>
+    button(
+      ".chip",
+      once(() => correct(each)),
+      each,
+    ),
+  );
   const nothing = h(
     "div.empty",
     h("p", `No picture of “${word}” was found.`),
     h("div.row", near),
     button(".link", () => addTile(work, entry), "Choose one yourself"),
   );
-  const credits = h("ol", tiles.map((tile) => h("li", credit(tile.picture))));
+  const credits = h(
+    "ol",
+    tiles.map((tile) => h("li", credit(tile.picture))),
+  );
   return h(
     "div.collage",
     { key: entry.key },
@@ -35,7 +44,8 @@ function senses(work, { key, collage: { sense, other_senses: others } }) {
   const offered = others.filter((each) => each.number && each.pictures).slice(0, SENSES);
   const rest = others.filter((each) => each.number && !offered.includes(each));
   if (!offered.length && !rest.length) return null;
-  const choose = (number) => work.slowEdit({ do: "sense", entry: key, sense: number, online: online() });
+  const choose = (number) =>
+    work.slowEdit({ do: "sense", entry: key, sense: number, online: online() });
   const chip = (each) => {
     const attributes = {
       key: each.number,
@@ -87,7 +97,12 @@ function mosaic(work, entry, brief) {
       attributes,
       tileImage(picture, box, index, scale),
       troubleMark(picture),
-      first && h("span.keywords", first, more.map((each) => h("span", ` · ${each}`))),
+      first &&
+        h(
+          "span.keywords",
+          first,
+          more.map((each) => h("span", ` · ${each}`)),
+        ),
     );
   });
   return h("div.mosaic", { style: { "--shape": width / height } }, buttons);

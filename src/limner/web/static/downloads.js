@@ -15,13 +15,15 @@ export const FORMATS = {
   notebook: "Notebook",
 };
 
-export const picturesIn = ({ placements, glossary }) => [
-  ...placements.map((each) => each.picture),
-  ...glossary.flatMap((each) => each.pictures),
+const figuresOf = ({ placements, cover }) => [...placements, cover].filter(Boolean);
+
+export const picturesIn = (plan) => [
+  ...figuresOf(plan).map((each) => each.picture),
+  ...plan.glossary.flatMap((each) => each.pictures),
 ];
 
 function warnings(plan) {
-  const amount = (test) => plan.placements.filter(test).length;
+  const amount = (test) => figuresOf(plan).filter(test).length;
   const wordless = amount((each) => each.alt_missing);
   const drafted = amount((each) => each.alt_is_draft || each.caption_is_draft);
   const unknown = amount((each) => !each.picture.licence.name);

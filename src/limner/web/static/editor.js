@@ -3,6 +3,7 @@
 import { get, upload } from "./api.js";
 import { toast } from "./dialogs.js";
 import { offerDownloads, picturesIn } from "./downloads.js";
+import { addCover, addPicture, figure } from "./figure.js";
 import { jobReport, lookOffer } from "./jobs.js";
 import { button, count, failure, fileButton, icon, iconButton, listed } from "./parts.js";
 import { notes, offer, waiting } from "./parts.js";
@@ -68,6 +69,25 @@ function bar(draft, close) {
   );
 }
 
+function wishes(draft) {
+  const { options, plan } = draft.view;
+  const choose = (work) => button(".link", work, "Choose one");
+  const open = ({ phrase, paragraph }) =>
+    offer(
+      `The wish for “${phrase}” is still open.`,
+      choose(() => addPicture(draft, paragraph, phrase)),
+    );
+  const lacksCover = options.cover && !plan.cover;
+  return [
+    draft.view.wishes.map(open),
+    lacksCover &&
+      offer(
+        "There is no cover yet.",
+        choose(() => addCover(draft)),
+      ),
+  ];
+}
+
 function report(draft) {
   const { plan, photos } = draft.view;
   const { lost = [] } = body.value ?? {};
@@ -103,16 +123,23 @@ function report(draft) {
         `The text links ${count(lost.length, "picture")} that Limner cannot see: ${listed(lost)}.`,
         photoButton(draft, ".link", "Choose their files…"),
       ),
+    draft.view.is_planned && !proposer(draft).isBusy && wishes(draft),
     notes(plan.notes, sent, plan.notices),
   );
 }
+
+const cover = (draft, placement) =>
+  h("div.cover", h("h2.label", "Cover"), figure(draft, { ...placement, isCover: true }));
 
 function glossary(draft) {
   const entry = ({ word, definition, pictures }) =>
     h(
       "li",
       { key: word },
-      h("div.strip", pictures.map((each) => image(each, "small", describe(each)))),
+      h(
+        "div.strip",
+        pictures.map((each) => image(each, "small", describe(each))),
+      ),
       h("p", h("strong", word), " ", definition),
       iconButton("remove", `Take ${word} out`, () => draft.edit({ do: "drop-word", word })),
     );
@@ -152,7 +179,7 @@ export function editor(draft, close) {
     h(
       "div.sheet",
       report(draft),
-      h("p.hint.legend", LEGEND),
+      view.plan.cover ? cover(draft, view.plan.cover) : h("p.hint.legend", LEGEND),
       body.value ? reader(draft, body.value.html) : body.shown("Opening…"),
       glossary(draft),
       removed(draft),

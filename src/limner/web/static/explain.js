@@ -122,7 +122,8 @@ function result(work) {
 
 function recentWords(work) {
   const others = itemsOf("word").filter((item) => item.id !== work.view?.id && item.pictures);
-  const chip = ({ id, name }) => h("button.chip", { key: id, onclick: () => choose("word", id) }, name);
+  const chip = ({ id, name }) =>
+    h("button.chip", { key: id, onclick: () => choose("word", id) }, name);
   const chips = others.slice(0, RECENT).map(chip);
   return chips.length > 0 && h("div.row", h("span.hint", "Earlier:"), chips);
 }

@@ -86,6 +86,7 @@ class Explainer {
       if (!(await ask("The list is not finished", text, choices))) return;
     }
     const troubled = await askAboutTroubles(this.#pictures);
-    if (troubled) await download(`${work.path}/download`, { ...kind, troubled, partial: !isWhole() });
+    if (troubled)
+      await download(`${work.path}/download`, { ...kind, troubled, partial: !isWhole() });
   }
 }

@@ -17,43 +17,62 @@ const FITS = [
 
 const altOf = ({ alt, picture, drafted_alt }) => alt ?? (picture.alt || drafted_alt);
 const usedIn = (draft) => () => draft.view.plan.placements.map((each) => each.picture.id);
-const hasOwnWords = (each) => (each.caption !== null && !each.caption_is_draft) || each.alt !== null;
 
-export function addPicture(draft, paragraph) {
+/** How an edit names a figure, and how the page names its controls. */
+const named = ({ picture, isCover = false }) => ({ picture: picture.id, of_cover: isCover });
+const control = ({ picture, isCover }, name) => `${isCover ? "cover" : picture.id}:${name}`;
+
+export function addCover(draft) {
+  pick({
+    title: "Choose a cover",
+    heading: "For the opening",
+    work: draft,
+    about: { paragraph: 0 },
+    used: () => [],
+    choose: ({ picture }) =>
+      draft.edit({ do: "add", ...named({ picture, isCover: true }), paragraph: 0 }),
+  });
+}
+
+export function addPicture(draft, paragraph, wish = "") {
   pick({
     title: paragraph ? `Add a picture after paragraph ${paragraph}` : "Add a lead picture",
     heading: "For this paragraph",
     work: draft,
     about: { paragraph },
+    text: wish,
     used: usedIn(draft),
     choose: async ({ picture, sentence }) => {
-      await draft.edit({ do: "add", picture: picture.id, paragraph, sentence });
+      await draft.edit({ do: "add", picture: picture.id, paragraph, sentence, wish });
       focusOn(`${picture.id}:pin`);
     },
   });
 }
 
-async function swap(draft, from, to) {
-  await draft.edit({ do: "swap", picture: from.id, to: to.id });
-  focusOn(`${to.id}:find`);
+async function swap(draft, placement, picture) {
+  await draft.edit({ do: "swap", ...named(placement), to: picture.id });
+  focusOn(control({ ...placement, picture }, "find"));
 }
 
-function findAnother(draft, { paragraph, sentence, picture }) {
+function findAnother(draft, placement) {
+  const { paragraph, sentence, picture, isCover, wish } = placement;
   pick({
     title: "Find another picture",
     above: () => sentence && h("p.quote", sentence),
     heading: "For this paragraph",
     work: draft,
     about: { paragraph, replacing: picture.id },
-    used: usedIn(draft),
-    choose: (hit) => swap(draft, picture, hit.picture),
+    text: wish,
+    used: isCover ? () => [picture.id] : usedIn(draft),
+    choose: (hit) => swap(draft, placement, hit.picture),
   });
 }
 
 export function figure(draft, placement) {
-  const { picture, sentence, cautions } = placement;
+  const { picture, sentence, cautions, wish, isCover } = placement;
   const shown = image(picture, "large", altOf(placement) || describe(picture));
   const ondragstart = (event) => {
+    if (isCover) return event.preventDefault();
     event.dataTransfer.clearData();
     event.dataTransfer.setData(DRAGGED, picture.id);
   };
@@ -72,7 +91,8 @@ export function figure(draft, placement) {
       troubleMark(picture) || fit(placement),
       placement.caption_is_draft && h("p.hint", "The caption was drafted by a model."),
       cautions.map((caution) => h("p.caution", caution)),
-      sentence && h("p.quote", { title: sentence }, sentence),
+      wish && h("p.hint", "You wished for"),
+      (wish || sentence) && h("p.quote", { title: sentence }, wish || sentence),
       alternatives(draft, placement),
       h("label.field", h("span", placement.alt_is_draft ? DRAFTED : "Alt text"), alt),
       keepWords(placement),
@@ -83,12 +103,12 @@ export function figure(draft, placement) {
 
 function wordsBox(draft, placement, field, attributes) {
   const { picture } = placement;
-  const edit = { do: "reword", picture: picture.id, field };
+  const edit = { do: "reword", ...named(placement), field };
   const words = field === "alt" ? altOf(placement) : (placement.caption ?? picture.caption);
   return h(`textarea.${field}`, {
     rows: 2,
     maxlength: 5000,
-    "data-key": `${picture.id}:${field}`,
+    "data-key": control(placement, field),
     ...draft.typing(edit, words),
     ...attributes,
   });
@@ -97,7 +117,9 @@ function wordsBox(draft, placement, field, attributes) {
 /** Words that were typed here can become the picture's own, for every later document. */
 function keepWords({ picture, caption: typed, caption_is_draft, alt }) {
   const caption = caption_is_draft ? null : typed;
-  const own = Object.entries({ caption, alt }).filter(([f, words]) => words && words !== picture[f]);
+  const own = Object.entries({ caption, alt }).filter(
+    ([f, words]) => words && words !== picture[f],
+  );
   const keep = async () => {
     await reword(picture, Object.fromEntries(own));
     focusOn(`${picture.id}:pin`);
@@ -127,37 +149,39 @@ function alternatives(draft, placement) {
     const label = [`Use instead: ${describe(picture)}${share}`, ...cautions].join(" ");
     const attributes = {
       key: picture.id,
-      onclick: once(() => swap(draft, placement.picture, picture)),
+      onclick: once(() => swap(draft, placement, picture)),
       title: label,
       "aria-label": label,
       "data-caution": cautions.length > 0,
     };
     return h("button.rival", attributes, image(picture));
   });
-  const named = { "data-key": `${placement.picture.id}:find` };
+  const key = { "data-key": control(placement, "find") };
   const find = once(() => findAnother(draft, placement));
-  return h("div.rivals", buttons, iconButton("search", "Find another picture", find, named));
+  return h("div.rivals", buttons, iconButton("search", "Find another picture", find, key));
 }
 
 function actions(draft, placement) {
-  const { pinned, paragraph } = placement;
+  const { pinned, paragraph, isCover } = placement;
   const picture = placement.picture.id;
   const action = (name, label, onclick, more) =>
-    iconButton(name, label, onclick, { "data-key": `${picture}:${name}`, ...more });
+    iconButton(name, label, onclick, { "data-key": control(placement, name), ...more });
   const nudge = (name, step) => async () => {
     await draft.edit({ do: "nudge", picture, step });
-    document.querySelector(`[data-picture="${picture}"]`)?.scrollIntoView({ block: "nearest" });
+    const moved = document.querySelector(`article [data-picture="${picture}"]`);
+    moved?.scrollIntoView({ block: "nearest" });
     focusOn(`${picture}:${name}`);
   };
   const remove = async () => {
-    await draft.edit({ do: "remove", picture });
+    const { revision } = await draft.edit({ do: "remove", ...named(placement) });
+    const back = isCover ? { do: "undo", revision } : { do: "restore", picture };
     focusOn(`add:${paragraph}`);
-    toast("Picture removed.", "Put it back", () => draft.edit({ do: "restore", picture }));
+    toast("Picture removed.", "Put it back", () => draft.edit(back));
   };
   const pin = async () => {
-    const { plan } = await draft.edit({ do: "pin", picture, pinned: !pinned });
-    const now = plan.placements.find((each) => each.picture.id === picture);
-    if (pinned && now && hasOwnWords(now)) toast("It stays pinned, so that your words are kept.");
+    const { plan } = await draft.edit({ do: "pin", ...named(placement), pinned: !pinned });
+    const now = isCover ? plan.cover : plan.placements.find((each) => each.picture.id === picture);
+    if (pinned && now?.pinned) toast("It stays pinned, so that your words are kept.");
   };
   return h(
     "div.actions",
@@ -165,8 +189,8 @@ function actions(draft, placement) {
       "aria-pressed": String(pinned),
       title: "Pin: keep it in the next proposal",
     }),
-    action("up", "Move up", nudge("up", -1)),
-    action("down", "Move down", nudge("down", 1)),
+    !isCover && action("up", "Move up", nudge("up", -1)),
+    !isCover && action("down", "Move down", nudge("down", 1)),
     action("remove", "Remove", once(remove)),
   );
 }

@@ -25,7 +25,8 @@ let pages = 1;
 isWide.onchange = redraw;
 
 async function load() {
-  if (search.text) return post("search", { text: search.text, n: PAGE, scope: scope(search.services) });
+  if (search.text)
+    return post("search", { text: search.text, n: PAGE, scope: scope(search.services) });
   if (!status.pictures) return { hits: [] };
   const page = (_, n) => post("browse", { start: n * PAGE, n: PAGE, scope: scope([]) });
   const answers = await Promise.all(Array.from({ length: pages }, page));
@@ -45,7 +46,11 @@ function results(answer) {
 export function libraryScreen() {
   const { pictures, unknown_rights: unknown } = status;
   const rights = unknown ? `, ${number(unknown)} with unknown rights` : "";
-  const title = h("div.title", h("h1", "Library"), h("p.hint", count(pictures, "picture") + rights));
+  const title = h(
+    "div.title",
+    h("h1", "Library"),
+    h("p.hint", count(pictures, "picture") + rights),
+  );
   if (!hasPictures() && !status.sources.length) return [title, welcome()];
   found.read(search.subject, [freshness(), pages, JSON.stringify(scope([]))].join(), load);
   const panel = h(

@@ -11,9 +11,12 @@ import { h } from "./view.js";
 
 /** A search goes only to the services that were on when it was made, and still are. */
 export class Search {
-  text = "";
   #services = [];
   #number = 0;
+
+  constructor(text = "") {
+    this.text = text;
+  }
 
   get services() {
     return this.#services.filter((name) => online().includes(name));
@@ -52,8 +55,8 @@ export function searchResults({ hits, notes: said, notices }, choose, barred) {
 }
 
 /** `work` is asked for its choices, with `about`. `used` gives the ids that are taken. */
-export function pick({ title, above, heading, work, about, used, choose }) {
-  const [search, found] = [new Search(), new Remote()];
+export function pick({ title, above, heading, work, about, used, choose, text }) {
+  const [search, found] = [new Search(text), new Remote()];
   const barred = (picture) => (used().includes(picture.id) ? "In use" : "");
 
   async function load() {

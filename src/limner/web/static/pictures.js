@@ -82,7 +82,8 @@ export const asHits = (pictures) => pictures.map((picture) => ({ picture }));
 
 /** A sentence for each kind of trouble that these pictures have, which names them. */
 export function troubleLines(pictures) {
-  const groups = Map.groupBy(pictures, (each) => each.trouble);
+  const distinct = new Map(pictures.map((each) => [each.id, each])).values();
+  const groups = Map.groupBy(distinct, (each) => each.trouble);
   const line = (trouble) =>
     `${TROUBLES[trouble]}: ${listed(groups.get(trouble).map((p) => p.name || describe(p)))}.`;
   return Object.keys(TROUBLES)

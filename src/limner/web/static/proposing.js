@@ -90,7 +90,10 @@ class Proposer {
       "row.controls",
       () => this.isBusy || this.propose(),
       field("Pictures", h("input", { ...amount, onchange })),
-      field("Method", select(METHODS, method, (method) => this.propose({ method }))),
+      field(
+        "Method",
+        select(METHODS, method, (method) => this.propose({ method })),
+      ),
       checkbox("Weak matches", fill, (fill) => this.propose({ fill })),
       button(".plain", () => this.#offerMore(), more ? `More (${more})` : "More"),
       h("button", "Propose again"),
@@ -135,7 +138,8 @@ class Proposer {
       this.#training = (await command("POST", "training", { path })).job.number;
       this.#awaitsModel = true;
     };
-    const choose = () => chooseFolder("Learn from illustrated documents", "Learn from these", learn);
+    const choose = () =>
+      chooseFolder("Learn from illustrated documents", "Learn from these", learn);
     return h(
       "fieldset",
       h("legend", "Your house style"),

@@ -47,7 +47,10 @@ function gap(draft, number, appeal) {
   const label = number ? `Add a picture after paragraph ${number}` : "Add a lead picture";
   const title = appeal ? `${label}. Its call for a picture: ${percent(appeal)}` : label;
   const attributes = { title, "data-key": `add:${number}` };
-  return h("div.gap", iconButton("add", label, () => addPicture(draft, number), attributes));
+  return h(
+    "div.gap",
+    iconButton("add", label, () => addPicture(draft, number), attributes),
+  );
 }
 
 /** Marks and gives the place at which a dragged picture would land. */

@@ -39,7 +39,8 @@ export async function editText(draft) {
       const choices = { mine: "Use what I typed here", theirs: "Keep the other" };
       const chosen = await ask("Changed meanwhile", h("p", error.message), choices);
       if (!chosen) return;
-      if (chosen === "mine") await draft.edit({ do: "rewrite", ...edit, version: draft.view.version });
+      if (chosen === "mine")
+        await draft.edit({ do: "rewrite", ...edit, version: draft.view.version });
     }
     finish();
   }
@@ -68,7 +69,10 @@ export async function editText(draft) {
       }),
       h(
         "div.row",
-        field("Read it as", select(formats, edit.format, (format) => change({ format }))),
+        field(
+          "Read it as",
+          select(formats, edit.format, (format) => change({ format })),
+        ),
         newVersion,
         h("button.primary", "Save"),
       ),

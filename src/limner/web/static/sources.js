@@ -14,7 +14,10 @@ const PRIVATE = "Your files are only read. They stay on this machine.";
 function lookChoice() {
   const choice = { look: status.may_look && !status.look_download };
   const label = `Look at the pictures that have no caption${downloading(status.look_download)}`;
-  return [choice, () => status.may_look && checkbox(label, choice.look, (on) => (choice.look = on))];
+  return [
+    choice,
+    () => status.may_look && checkbox(label, choice.look, (on) => (choice.look = on)),
+  ];
 }
 
 function addButton(selector) {

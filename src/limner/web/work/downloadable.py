@@ -24,14 +24,15 @@ class WantedModel(BaseModel):
 
 def wanted_models(*, to_look: bool, to_describe: bool) -> list[WantedModel]:
     seeing = shipped_encoders().pictures.download if to_look or to_describe else ""
-    if to_look and seeing:
+    wanted = []
+    if to_look:
         why = "Photos without a caption can be placed by what they show. That needs a model."
-        return [WantedModel(name="pictures", why=why, size=seeing)]
+        wanted.append(WantedModel(name="pictures", why=why, size=seeing))
     if to_describe and not settings.setting("describe_url"):
         size = " and ".join(filter(None, (_drafter().download, seeing)))
         why = "Missing alt text can be drafted on this machine. That needs a model."
-        return [WantedModel(name="alt-text", why=why, size=size)] if size else []
-    return []
+        wanted.append(WantedModel(name="alt-text", why=why, size=size))
+    return [each for each in wanted if each.size]
 
 
 def fetch(name: str) -> None:

@@ -10,7 +10,7 @@ from pydantic import Field, PrivateAttr
 from limner.articles.drafts import draft_words
 from limner.articles.illustrating import MOST_PICTURES, illustrate
 from limner.articles.placement import Alternative, Placement
-from limner.articles.plan import Plan
+from limner.articles.plan import Index, Plan
 from limner.documents.formats import FORMATS
 from limner.documents.reading import parse_document
 from limner.errors import LimnerError
@@ -49,30 +49,49 @@ class PictureEdit(PlanEdit):
     picture: PictureId
 
     def index(self, plan: Plan) -> int:
-        if (index := _index(plan, self.picture)) is None:
-            raise Stale("That picture is no longer in the document.")
-        return index
+        for index, each in enumerate(plan.placements):
+            if each.picture.id == self.picture:
+                return index
+        raise Stale("That picture is no longer in the document.")
 
 
-class Add(PictureEdit):
+class FigureEdit(PictureEdit):
+    """Of a picture in the text, or of the cover, which may be the same picture."""
+
+    of_cover: bool = False
+
+    def found(self, plan: Plan) -> tuple[Index, Placement]:
+        if not self.of_cover:
+            return self.index(plan), plan.placements[self.index(plan)]
+        if not plan.cover or plan.cover.picture.id != self.picture:
+            raise Stale("That picture is no longer the cover.")
+        return "cover", plan.cover
+
+
+class Add(FigureEdit):
     do: Literal["add"]
     paragraph: Paragraph
     sentence: Words = ""
+    wish: Words = ""
 
     def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
-        _make_way(plan, self.picture)
-        plan.add(self.paragraph, context.usable(self.picture), self.sentence)
+        picture = context.usable(self.picture)
+        if self.of_cover:
+            plan.swap("cover", picture)
+        else:
+            _make_way(plan, self.picture)
+            plan.add(self.paragraph, picture, self.sentence).wish = self.wish
 
 
-class Swap(PictureEdit):
+class Swap(FigureEdit):
     do: Literal["swap"]
     to: PictureId
 
     def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
-        self.index(plan)
-        if self.to != self.picture:
-            _make_way(plan, self.to)
-            plan.swap(self.index(plan), context.usable(self.to))
+        if self.found(plan)[1].picture.id != self.to:
+            if not self.of_cover:
+                _make_way(plan, self.to)
+            plan.swap(self.found(plan)[0], context.usable(self.to))
 
 
 class Move(PictureEdit):
@@ -99,33 +118,38 @@ class Nudge(PictureEdit):
             plan.move(index, own.paragraph + self.step, first=self.step > 0)
 
 
-class Reword(PictureEdit, Typed):
+class Reword(FigureEdit, Typed):
     do: Literal["reword"]
     field: Literal["caption", "alt"]
     text: Words
 
     def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
-        index = self.index(plan)
-        own = getattr(plan.placements[index], self.field)
+        index, placement = self.found(plan)
+        own = getattr(placement, self.field)
         plan.reword(index, **{self.field: self.text if own is None else self.over(own)})
 
 
-class Pin(PictureEdit):
+class Pin(FigureEdit):
     """A picture with the user's own words stays pinned, since a proposal would erase them."""
 
     do: Literal["pin"]
     pinned: bool
 
     def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
-        index = self.index(plan)
-        plan.pin(index, self.pinned or has_own_words(plan.placements[index]))
+        index, placement = self.found(plan)
+        plan.pin(index, self.pinned or has_own_words(placement))
 
 
-class Remove(PictureEdit):
+class Remove(FigureEdit):
     do: Literal["remove"]
 
     def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
-        draft.removed = [*draft.removed, plan.veto(self.index(plan))][-MOST_REMOVED:]
+        index, cover = self.found(plan)[0], plan.cover
+        if self.of_cover:
+            plan.cover, draft.options.cover = None, False
+        else:
+            draft.removed = [*draft.removed, plan.veto(index)][-MOST_REMOVED:]
+            plan.cover = cover if cover and cover.pinned else plan.cover
 
 
 class Restore(PictureEdit):
@@ -183,17 +207,21 @@ class Propose(Edit):
         asked = self.model_fields_set & asdict(state.options).keys()
         state.options = state.options.updated(**{name: getattr(self, name) for name in asked})
         plan = state.open_plan(state.with_linked(context))
+        if "cover" in asked and not self.cover:
+            plan.cover = None
+        cover = plan.cover if plan.cover and plan.cover.pinned else None
         pinned = {each.picture.id: each for each in plan.placements if each.pinned}
         places = [(id, each.paragraph) for id, each in pinned.items()]
-        key = repr((places, plan.vetoed, state.text, state.options, state.photos))
+        key = repr((places, bool(cover), plan.vetoed, state.text, state.options, state.photos))
         if key not in self._made:
             self._made[key] = _proposal(plan, state, context)
         made = deepcopy(self._made[key])
         made.placements = [pinned.get(each.picture.id, each) for each in made.placements]
+        made.cover = cover or made.cover
         made.glossary = [each for each in made.glossary if each.word not in state.dropped_words]
         # The page marks each picture that lacks its alt text.
         made.notes = for_client(n for n in made.notes if getattr(n, "code", "") != "alt-missing")
-        for each in made.placements if state.options.draft_captions else ():
+        for each in made.shown if state.options.draft_captions else ():
             if each.caption is None and not each.figure.caption:
                 each.caption = each.drafted_alt or None
         state.keep_plan(made)
@@ -224,6 +252,8 @@ def _related(placement: Placement, collection: Collection) -> list[Alternative]:
     found = {hit.picture.id for hit in hits}
 
     def is_related(each: Alternative) -> bool:
+        if each.cautions:  # It fits too well, and was withheld for the user to judge.
+            return True
         if each.picture.service or each.picture.id in found or not sentence:
             return each.confidence >= min(FAINT, placement.confidence / 2)
         return each.confidence >= SURE and not each.picture.has_caption  # By its time or place.
@@ -282,10 +312,6 @@ DraftEdit = Annotated[
 def has_own_words(placement: Placement) -> bool:
     has_caption = placement.caption is not None and not placement.caption_is_draft
     return has_caption or placement.alt is not None
-
-
-def _index(plan: Plan, id: str) -> int | None:
-    return next((n for n, each in enumerate(plan.placements) if each.picture.id == id), None)
 
 
 def _make_way(plan: Plan, id: str) -> None:

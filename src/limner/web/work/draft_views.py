@@ -16,6 +16,11 @@ from limner.web.work.drafts import EDITABLE, Draft, Options, pictures_of
 from limner.web.work.store import Item
 
 
+class OpenWish(Answer):
+    phrase: str
+    paragraph: int
+
+
 class ShownDraft(Item, Answer):
     format: str
     is_text: bool
@@ -29,6 +34,7 @@ class ShownDraft(Item, Answer):
     photos: int
     wanted_models: list[WantedModel]
     to_describe: int = Field(description="How many pictures wait for a drafted alt text.")
+    wishes: list[OpenWish]
     plan: ShownPlan
     removed: list[ShownPlacement]
 
@@ -36,22 +42,25 @@ class ShownDraft(Item, Answer):
 def shown_draft(context: Context) -> ShownDraft:
     item, draft = context.desk.work.read(context.id, Draft)
     document, plan = draft.document(context), draft.plan
-    rivals = [each.picture for placement in plan.placements for each in placement.alternatives]
+    rivals = [each.picture for placement in plan.shown for each in placement.alternatives]
     show = context.showing([*pictures_of(plan), *rivals, *(p.picture for p in draft.removed)])
-    taken = {each.id for each in pictures_of(plan)}
+    taken = {each.picture.id for each in plan.placements}
 
     def as_it_stands(placement: Placement) -> Placement:
         """What was found for a sentence says nothing of a place far from it."""
-        if not _stands_by_its_sentence(placement, document):
+        is_cover = placement is plan.cover
+        if not (is_cover or placement.wish or _stands_by_its_sentence(placement, document)):
             return replace(placement, sentence="", confidence=1.0, alternatives=[])
         offered = [
             each
             for each in placement.alternatives
-            if each.picture.id not in taken and not show(each.picture).trouble
+            if (is_cover or each.picture.id not in taken) and not show(each.picture).trouble
         ]
         return replace(placement, alternatives=offered)
 
     plan.placements = list(map(as_it_stands, plan.placements))
+    plan.cover = plan.cover and as_it_stands(plan.cover)
+    granted = {each.wish for each in plan.placements}
     plan.notes = plan.notes if draft.notes_hold_for == draft.circumstances(context) else []
     to_look = bool(draft.photos) and context.desk.photos.has_unseen(context.id)
     wanted = wanted_models(
@@ -69,8 +78,9 @@ def shown_draft(context: Context) -> ShownDraft:
         "is_planned": draft.is_planned,
         "options": draft.options,
         "photos": len(draft.photos),
-        "wanted_models": wanted,
-        "to_describe": 0 if wanted else len(draft.to_describe()),
+        "wanted_models": wanted[:1],
+        "to_describe": len(draft.to_describe()) * all(each.name != "alt-text" for each in wanted),
+        "wishes": [each for each in document.wishes if each.phrase not in granted],
         "plan": plan,
         "removed": draft.removed,
     }

@@ -136,7 +136,7 @@ class Draft:
         return library, replace(context.filters, only_pictures=paths)
 
     def to_describe(self) -> list[Placement]:
-        wordless = (each for each in placed_in(self.plan) if each.alt is None and each.alt_missing)
+        wordless = (each for each in self.plan.shown if each.alt is None and each.alt_missing)
         return [each for each in wordless if each.picture.id not in self.undescribed]
 
     def circumstances(self, context: Context) -> str:
@@ -147,14 +147,10 @@ class Draft:
         return f"{digest(json.dumps(facts)):x}"
 
 
-def placed_in(plan: Plan) -> list[Placement]:
-    return plan.placements
-
-
 def pictures_of(plan: Plan) -> list[Picture]:
     """All that would be exported."""
     explaining = (picture for word in plan.glossary for picture in word.pictures)
-    return [*(each.picture for each in placed_in(plan)), *explaining]
+    return [*(each.picture for each in plan.shown), *explaining]
 
 
 def links_in(document: Document) -> Iterator[tuple[str, str]]:

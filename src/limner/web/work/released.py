@@ -3,6 +3,7 @@
 import json
 import re
 from html import unescape
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -39,7 +40,8 @@ class SavedPicture(_Saved):
     def now(self, desk: Desk) -> Picture:
         """One that has left the library keeps its words, and is marked like any such."""
         known = desk.find(self.id) or desk.work.last_seen(self.id)
-        return known or Picture(title=self.name, **{k: v for k, v in self if k != "name"})
+        own = {name: each for name, each in self if name != "name"}
+        return known or Picture(path=Path(self.name) if self.name else None, **own)
 
 
 class SavedAlternative(_Saved):
