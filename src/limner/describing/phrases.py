@@ -5,8 +5,6 @@ import re
 from limner.language import wordnet
 from limner.language.terms import ENGLISH_STOP_WORDS
 
-_PERSON = 18  # WordNet's lexicographer file.
-
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -139,7 +137,7 @@ def _is_everyday(word: str) -> bool:
 
 def _is_role(noun: str) -> bool:
     senses = wordnet.senses(noun)
-    return bool(senses) and all(sense.category == _PERSON for sense in senses[:2])
+    return bool(senses) and all(sense.category == wordnet.PERSON for sense in senses[:2])
 
 
 def _with_right_articles(text: str) -> str:
@@ -164,10 +162,12 @@ def _is_noun(word: str) -> bool:
         return True
     if word in _SMALL_WORDS or word in _OPEN_ENDED or _is_participle(word, ""):
         return False
-    senses, entry = wordnet.senses(word), wordnet.look_up(wordnet.lemma(word))
+    senses, lemma = wordnet.senses(word), wordnet.lemma(word)
+    as_noun, *others = (wordnet.look_up(lemma, part) for part in wordnet.PARTS_OF_SPEECH)
+    other_uses = sum(sum(other.uses) + 1 for other in others if other.senses)
     if not senses:
-        return not entry.other_uses and not word.endswith(("ed", "ly"))
-    return wordnet.is_thing(senses[0]) or 3 * sum(entry.uses) + 1 >= entry.other_uses
+        return not other_uses and not word.endswith(("ed", "ly"))
+    return wordnet.is_thing(senses[0]) or 3 * sum(as_noun.uses) + 1 >= other_uses
 
 
 def _is_participle(word: str, following: str) -> bool:
