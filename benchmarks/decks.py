@@ -136,15 +136,17 @@ def by_pandoc(out: Path, columns: bool) -> None:
 
 
 def from_template(template: Path, out: Path) -> None:
-    """Slides on the master of the template's last page that has an outline."""
+    """Slides on the master that has the highest outline."""
     with zipfile.ZipFile(template) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     content, styles = (etree.fromstring(parts[name]) for name in ("content.xml", "styles.xml"))
     pages = content.xpath("//drawing:page", namespaces=ODF)
     masters = styles.xpath("//style:master-page[*[@presentation:class='outline']]", namespaces=ODF)
-    by_name = {master.get(f"{{{ODF['style']}}}name"): master for master in masters}
-    used = [page.get(f"{{{ODF['drawing']}}}master-page-name") for page in pages]
-    name = next((each for each in reversed(used) if each in by_name), next(iter(by_name)))
+    height = (
+        "number(substring-before(*[@presentation:class='outline']/@*[local-name()='height'], 'c'))"
+    )
+    master = max(masters, key=lambda each: each.xpath(height, namespaces=ODF))
+    name = master.get(f"{{{ODF['style']}}}name")
     spaces = " ".join(f'xmlns:{key}="{value}"' for key, value in ODF.items())
     for title, lines in talk(template.stem, 3):
         items = "".join(
@@ -153,7 +155,7 @@ def from_template(template: Path, out: Path) -> None:
         page = etree.fromstring(f'<drawing:page {spaces} drawing:master-page-name="{name}"/>')
         texts = {"title": f"<text:p>{title}</text:p>", "outline": f"<text:list>{items}</text:list>"}
         for kind, text in texts.items():
-            model = by_name[name].xpath(f"*[@presentation:class='{kind}']", namespaces=ODF)[0]
+            model = master.xpath(f"*[@presentation:class='{kind}']", namespaces=ODF)[0]
             frame = etree.SubElement(page, model.tag, model.attrib)
             frame.attrib.pop(f"{{{ODF['presentation']}}}placeholder", None)
             frame.set(f"{{{ODF['drawing']}}}layer", "layout")
@@ -208,8 +210,10 @@ def faults(before, after, words: list[Box], page: Box) -> Counter:
             found["over a rendered word"] += any((box & word).area for word in words)
             width, height = shape.image.size
             found["stretched"] += abs(box.width / box.height * height / width - 1) > 0.002
-    if new:
+    if any(box_of(s) != box_of(old[s.shape_id]) for s in others):
+        found["narrowed"] += 1
         found["words off the slide"] += any(word.share_in(page) < 0.99 for word in words)
+    if new:
         inside = sum(any(word.share_in(box) > 0.9 for box in legends) for word in words)
         written = sum(len(s.text.split()) for s in new if s.name.startswith(LEGEND_PREFIX))
         found["caption runs over"] += inside < written

@@ -123,6 +123,16 @@ def test_a_picture_keeps_clear_of_the_layouts_logo(read, picture):
     assert added and not any(overlap(shape, logo) for shape in added)
 
 
+def test_a_credit_can_be_read_on_a_dark_slide(read, picture):
+    deck = new_deck()
+    background = add(deck, "Boats", layout=TITLE_ONLY).background.fill
+    background.solid()
+    background.fore_color.rgb = RGBColor(20, 30, 60)
+    deck.slides[1].notes_slide.notes_text_frame.text = BOATS
+    _, legend = ours(reopened(read(deck), [Figure(1, picture)]).slides[1])
+    assert {str(run.font.color.rgb) for run in legend.text_frame.paragraphs[0].runs} == {"FFFFFF"}
+
+
 def test_what_an_audience_cannot_see_stays_out(read):
     deck = new_deck()
     add(deck, "Secret slide", "Secret").element.set("show", "0")

@@ -88,8 +88,8 @@ def run(paths: Sequence[Path], arguments: Namespace, planner: Callable[..., limn
     if arguments.dry_run:
         page = _save_page(site, named if is_page else None, arguments.overwrite)
         (log.info if arguments.json else say)(f"The proposals are in {page}")
-    for problem in site.problems:
-        complain(problem)
+    for each in site.problems:
+        complain(each)
     log.info(_summary(site))
     return int(bool(site.problems))
 

@@ -64,7 +64,8 @@ class Workspace:
         self._plans[plan_id] = plan
         if len(self._plans) > MOST_PLANS:
             del self._plans[next(iter(self._plans))]
-        self.introduce(o.picture for each in plan.placements for o in (each, *each.alternatives))
+        for each in plan.placements:
+            self.introduce([each.picture, *(other.picture for other in each.alternatives)])
         return plan_id
 
     def plan(self, plan_id: str) -> Plan:

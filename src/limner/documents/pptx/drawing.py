@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -11,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pptx.enum.text import MSO_AUTO_SIZE, PP_ALIGN
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.opc.package import Part
+from pptx.oxml import parse_xml
 from pptx.oxml.shapes.autoshape import CT_Shape
 from pptx.oxml.shapes.picture import CT_Picture
 from pptx.shapes.autoshape import Shape as TextBox
@@ -19,7 +22,7 @@ from pptx.util import Emu, Pt
 from limner.documents.office import Xml
 from limner.documents.pptx.boxes import POINT, Box
 from limner.documents.pptx.design import TREE
-from limner.documents.pptx.shapes import Shape, find, first, tag
+from limner.documents.pptx.shapes import NAMESPACES, Shape, find, first, tag
 from limner.documents.pptx.slides import LEGEND_PREFIX, Slide
 from limner.documents.pptx.text import Line, Run, height_of
 from limner.pictures.wording import shorten
@@ -33,6 +36,14 @@ _LARGEST_LEGEND = 0.4  # Of the height that it shares with the picture.
 _SHORTER_CAPTIONS = (160, 100, 60, 30)  # Characters.
 _PIXEL = POINT  # No picture is enlarged past 72 pixels an inch.
 _SPACE = 4 * POINT
+_LEAST_CONTRAST = 0.3
+_FILL = f'<a:solidFill xmlns:a="{NAMESPACES["a"]}"><a:{{}}/></a:solidFill>'
+# Otherwise a link takes the theme's blue, even on a blue slide.
+_LINK_IN_TEXT_COLOUR = (
+    f'<a:extLst xmlns:a="{NAMESPACES["a"]}"><a:ext uri="{{A12FA001-AC4F-418D-AE19-62706E023703}}">'
+    '<ahyp:hlinkClr xmlns:ahyp="http://schemas.microsoft.com/office/drawing/2018/hyperlinkcolor"'
+    ' val="tx"/></a:ext></a:extLst>'
+)
 
 
 class Words(NamedTuple):
@@ -57,7 +68,8 @@ def draw_figure(
     link = slide.part.relate_to(
         Part(name, image.media_type, package, image.data), RELATIONSHIP_TYPE.IMAGE
     )
-    picture = CT_Picture.new_pic(_new_id(slide), "", "", link, *in_emu(layout.picture))
+    frame = in_emu(layout.picture)
+    picture = CT_Picture.new_pic(_new_id(slide), "", "", link, *frame)  # type: ignore[no-untyped-call]
     labels = find(picture, "*/p:cNvPr")
     labels.attrib.update({"name": figure.source, "descr": figure.alt})
     if placeholder:
@@ -101,7 +113,7 @@ def text_height(words: Sequence[Words], width: float) -> float:
 
 
 def draw_text(slide: Slide, name: str, box: Box, words: Sequence[Words]) -> None:
-    element = CT_Shape.new_textbox_sp(_new_id(slide), "", *in_emu(box))
+    element = CT_Shape.new_textbox_sp(_new_id(slide), "", *in_emu(box))  # type: ignore[no-untyped-call]
     find(element, "*/p:cNvPr").set("name", name)
     frame = TextBox(element, slide).text_frame
     frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
@@ -114,20 +126,35 @@ def draw_text(slide: Slide, name: str, box: Box, words: Sequence[Words]) -> None
             run = paragraph.add_run()
             run.text, run.font.size = text, Pt(line.points)
             run.font._rPr.extend(map(deepcopy, looks))
-            run.hyperlink.address = url or None
+            if url:
+                run.hyperlink.address = url
+                find(run.font._rPr, "a:hlinkClick").append(parse_xml(_LINK_IN_TEXT_COLOUR))
     _add(slide, element)
 
 
 def _usual_looks(slide: Slide) -> list[Xml]:
-    """The colour and the font of the slide's own text, which can be read on its background."""
+    """The colour and the font of the slide's own text, if that can be read on its background."""
     unfilled = (frame for frame in slide.bodies if frame.shape.fill is None)
     uses = Counter[Any]()
     for run in (run for frame in unfilled for line in frame.lines for run in line.runs):
         uses[run.fill, run.font] += len(run.text)
-    styles = [slide.design.master.text_styles("body")]
+    styles, colour = [slide.design.master.text_styles("body")], slide.design.master.colour
     by_master = [first(styles, f"a:lvl1pPr/a:defRPr/a:{name}") for name in ("solidFill", "latin")]
-    looks = uses.most_common(1)[0][0] if uses else by_master
-    return [each for each in looks if tag(each) in ("solidFill", "latin")]
+    fill, font = uses.most_common(1)[0][0] if uses else by_master
+    fill = fill if tag(fill) == "solidFill" else parse_xml(_FILL.format('schemeClr val="tx1"'))
+    paper, ink = _lightness(colour(slide.background)), _lightness(colour(fill))
+    is_on_paper = not uses or not slide.art  # Otherwise its text may well stand on a panel.
+    if is_on_paper and abs(paper - ink) < _LEAST_CONTRAST:
+        fill = parse_xml(_FILL.format(f'srgbClr val="{"FFFFFF" if paper < 0.5 else "000000"}"'))
+    return [fill] if font is None else [fill, font]
+
+
+def _lightness(colour: str) -> float:
+    """From 0 to 1. Not a number, unless the colour is a plain one."""
+    if not re.fullmatch("[0-9A-F]{6}", colour):
+        return math.nan
+    red, green, blue = bytes.fromhex(colour)
+    return (0.3 * red + 0.59 * green + 0.11 * blue) / 255
 
 
 def in_emu(box: Box) -> tuple[Emu, Emu, Emu, Emu]:

@@ -16,12 +16,13 @@ from limner.documents.pptx.text import height_of, lines_in
 # All as shares of the slide.
 _GAP, _MARGIN = 0.02, 0.05  # Of its width.
 _LEAST_WIDTH, _LEAST_HEIGHT = 0.22, 0.3
-_AMPLE = 0.13  # Of its area. With less free, narrower text makes a better slide.
+_AMPLE = 0.12  # Of its area. If a photo would be smaller, narrower text makes a better slide.
 _BACKDROP = 0.5  # Of its area, or of what holds the text.
 
 _TEXT_SHARES = (0.54, 0.6, 0.66, 0.7)  # Of its width, that the narrowed text keeps.
 _TYPE_SCALES = (1, 0.925, 0.85, 0.775, 0.7, 0.625)  # PowerPoint's own steps.
 _LEAST_POINTS = 18  # Type is not made smaller than this.
+_PHOTO = 4 / 3
 _TAKES_PICTURES = ("pic", "clipArt", "obj")
 
 
@@ -49,9 +50,13 @@ def room_on(slide: Slide) -> Room | None:
         if boxes := space.free(shape.box, but=shape):
             return Room(boxes, placeholder=shape)
     boxes = space.free(space.content)
-    if any(box.area >= _AMPLE * slide.page.area for box in boxes):
+    if any(_photo_area(box) >= _AMPLE * slide.page.area for box in boxes):
         return Room(boxes)
     return next(space.given_up(), Room(boxes) if boxes else None)
+
+
+def _photo_area(box: Box) -> float:
+    return min(box.width, box.height * _PHOTO) ** 2 / _PHOTO
 
 
 def content_area(slide: Slide) -> Box:
@@ -129,9 +134,9 @@ class _Space:
 
     def _divisions(self, frame: Frame, whole: Box, scale: float) -> Iterator[tuple[Box, Box]]:
         """A box that holds the text, and the rest: beside it, or failing that below it."""
-        own = frame.shape.box
+        own, wider = frame.shape.box, whole._replace(right=max(whole.right, self.content.right))
         for share in _TEXT_SHARES:
-            width = share * whole.width
+            width = min(share * wider.width, whole.width)
             height = frame.height_at(width, scale)
             if height <= whole.height:
                 text = whole._replace(bottom=whole.top + max(height, min(own.height, whole.height)))
@@ -140,7 +145,7 @@ class _Space:
                     yield text._replace(left=edge), whole._replace(right=edge - self.gap)
                 else:
                     edge = whole.left + width
-                    yield text._replace(right=edge), whole._replace(left=edge + self.gap)
+                    yield text._replace(right=edge), wider._replace(left=edge + self.gap)
         edge = whole.top + frame.height_at(whole.width, scale)
         yield whole._replace(bottom=edge), whole._replace(top=edge + self.gap)
 

@@ -49,7 +49,7 @@ class Deck:
         POWERPOINT.check(data)
         self.package: Any = pptx.Presentation(io.BytesIO(data))
         limits.check(len(self.package.slides), MOST_SLIDES, "slides")
-        self.page = Box(0, 0, self.package.slide_width, self.package.slide_height)
+        self.page = Box(0, 0, self.package.slide_width or 0, self.package.slide_height or 0)
         self._masters: dict[Any, Master] = {}
         self._designs: dict[Any, Design] = {}
         every = [self.slide(each, number) for number, each in enumerate(self.package.slides, 1)]
