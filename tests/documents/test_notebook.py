@@ -118,6 +118,12 @@ def test_attachments_of_one_name_stay_apart():
     assert found == [("attachment:image.png", b"one"), ("attachment:image.png", b"two")]
 
 
+def test_an_attachment_cannot_be_repeated_without_end():
+    large = {"a.png": {"image/png": "AAAA" * 2**19}}
+    with pytest.raises(DocumentError, match="repeated pictures"):
+        notebook(new_markdown_cell("A. " + "![](attachment:a.png)" * 200, attachments=large))
+
+
 def test_a_caption_does_not_become_mathematics(picture):
     caption = r"From $5 to $6 \(each\) <script>"
     data = written(notebook("One."), [Figure(1, picture, caption, "Teal")])

@@ -41,6 +41,8 @@ class View:
             f"{piece}\n\n<!--{self.mark}e{n}-->\n\n" for n, piece in enumerate(self.pieces)
         ]
         self.data = "".join(self._ended).encode()
+        self._decoded: dict[tuple[str, str], bytes | None] = {}
+        self._repeated = 0  # Bytes, of attachments that are shown again.
 
     def _is_prose(self, cell: Cell) -> bool:
         """Jupyter ends with its cell a fence or a comment that is left open. One text would not."""
@@ -70,8 +72,13 @@ class View:
         found = re.fullmatch(rf"{ATTACHMENT}{self.mark}a(\d+)/(.*)", source)
         if not found:
             return None
-        cell = self.notebook.cells[int(found[1])]
-        return cell.attached(found[2]) or cell.attached(unquote(found[2]))
+        cell, name = self.notebook.cells[int(found[1])], unquote(found[2])
+        if (key := (found[1], name)) in self._decoded:
+            self._repeated += len(self._decoded[key] or b"")
+            limits.check_repeats(self._repeated)
+        else:
+            self._decoded[key] = cell.attached(found[2]) or cell.attached(name)
+        return self._decoded[key]
 
     @cached_property
     def _last_lines(self) -> list[int]:

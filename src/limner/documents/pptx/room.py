@@ -22,6 +22,7 @@ _BACKDROP = 0.5  # Of its area, or of what holds the text.
 _TEXT_SHARES = (0.54, 0.6, 0.66, 0.7)  # Of its width, that the narrowed text keeps.
 _TYPE_SCALES = (1, 0.925, 0.85, 0.775, 0.7, 0.625)  # PowerPoint's own steps.
 _LEAST_POINTS = 18  # Type is not made smaller than this.
+_LONGEST_TEXT = 3000  # Characters. No more than this leave room at any size that can be read.
 _PHOTO = 4 / 3
 _TAKES_PICTURES = ("pic", "clipArt", "obj")
 
@@ -158,7 +159,8 @@ def _can_narrow(frame: Frame) -> bool:
         "roundRect",
     )
     is_across = setting(frame.settings, "vert", "horz") == "horz"
-    return shape.is_movable and frame.wraps and is_plain and is_across
+    is_short = sum(len(line.text) for line in frame.lines) <= _LONGEST_TEXT
+    return shape.is_movable and frame.wraps and is_plain and is_across and is_short
 
 
 def _reach(shape: Shape) -> Box:
