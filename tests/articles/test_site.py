@@ -6,10 +6,10 @@ import limner
 
 BOATS = "Fishing boats lie in the harbour at dawn."
 PICTURES = {
-    "boats.jpg": "Fishing boats in the harbour at dawn",
-    "trawler.jpg": "A fishing boat comes into the harbour",
-    "train.jpg": "A steam train crosses a viaduct",
-    "cake.jpg": "A chocolate cake with candles",
+    "boats.png": "Fishing boats in the harbour at dawn",
+    "trawler.png": "A fishing boat comes into the harbour",
+    "train.png": "A steam train crosses a viaduct",
+    "cake.png": "A chocolate cake with candles",
 }
 
 
@@ -36,7 +36,7 @@ def chosen(folder, photos):
 
 def test_a_picture_goes_to_the_post_that_it_fits_best(site, photos):
     folder = site({"a.md": "We saw fishing boats in a harbour, early.", "b.md": BOATS})
-    assert chosen(folder, photos) == {"a": ["trawler.jpg"], "b": ["boats.jpg"]}
+    assert chosen(folder, photos) == {"a": ["trawler.png"], "b": ["boats.png"]}
 
 
 def test_a_picture_is_used_twice_only_when_nothing_else_fits(site, photos):
@@ -47,12 +47,12 @@ def test_a_picture_is_used_twice_only_when_nothing_else_fits(site, photos):
     assert not (one.vetoed or one.placements[0].pinned)
 
 
-@pytest.mark.parametrize("shows", ["Old.\n\n![](/x.jpg)", "---\ncover: /x.jpg\n---\nOld."])
+@pytest.mark.parametrize("shows", ["Old.\n\n![](/x.png)", "---\ncover: /x.png\n---\nOld."])
 def test_what_the_rest_of_the_site_shows_counts_as_used(site, photos, shows):
     root = site({"hugo.toml": "", "content/old/a.md": shows, "content/new/b.md": BOATS})
     (root / "static").mkdir()
-    shutil.copy(photos / "boats.jpg", root / "static/x.jpg")
-    assert chosen(root / "content/new", photos) == {"b": ["trawler.jpg"]}
+    shutil.copy(photos / "boats.png", root / "static/x.png")
+    assert chosen(root / "content/new", photos) == {"b": ["trawler.png"]}
 
 
 def test_only_posts_that_need_pictures_are_planned(site, photos):
@@ -62,7 +62,7 @@ def test_only_posts_that_need_pictures_are_planned(site, photos):
         "draft.md": (f"+++\ndraft = true\n+++\n{BOATS}", "a draft"),
         "_drafts/a.md": (BOATS, "a draft"),
         "README.md": (BOATS, "not a post"),
-        "pictured.md": (f"{BOATS}\n\n![A boat](https://example.org/a.jpg)", "done"),
+        "pictured.md": (f"{BOATS}\n\n![A boat](https://example.org/a.png)", "done"),
         "written.md": (BOATS, "done"),
         "written.illustrated.md": (BOATS, "an earlier output"),
         "empty.md": ("---\ntitle: A\n---\n", "no prose"),
@@ -81,3 +81,17 @@ def test_the_page_shows_every_proposal_as_text(site, photos):
     page = limner.illustrate_site(folder, limner.Library.of(photos)).to_html()
     assert page.count('<img src="data:image/') == 1
     assert "1 &lt;b&gt; 2" in page and "<li>b.md</li>" in page
+
+
+def test_covers_and_wishes_are_shared_out_too(site, photos):
+    folder = site(
+        {
+            "a.md": f"---\ntitle: Fishing boats\n---\n{BOATS}",
+            "b.md": f"---\ntitle: Fishing boats\n---\n{BOATS}",
+            "c.md": "A birthday.\n\n<!-- picture: cake.png -->",
+            "d.md": "Another.\n\n![](https://example.org/a.png)\n\n<!-- picture: cake.png -->",
+        }
+    )
+    a, b, c, d = limner.illustrate_site(folder, limner.Library.of(photos), cover=True).plans
+    assert {a.cover.picture.path.name, b.cover.picture.path.name} == {"boats.png", "trawler.png"}
+    assert [plan.placements[0].picture.path.name for plan in (c, d)] == ["cake.png"] * 2

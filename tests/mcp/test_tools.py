@@ -104,6 +104,21 @@ def test_the_plan_is_the_commands_own_and_survives_a_new_proposal(serve, blog):
     assert "no plan" in call("apply_plan", plan_id="other")
 
 
+def test_a_cover_is_chosen_and_swapped(serve, blog):
+    (blog / "post.md").write_text(f"---\ntitle: Rockets\n---\n{POST}")
+    call = serve()
+    id = call("illustrate", path="post.md", cover=True)["plan_id"]
+    edited = call("edit_plan", plan_id=id, action="swap", index="cover", picture="galaxies.jpg")
+    assert edited["plan"]["cover"]["picture"] == "galaxies.jpg"
+    assert "galaxies" in Path(call("apply_plan", plan_id=id)["written"]).read_text().split("---")[1]
+
+
+def test_without_a_library_words_are_still_explained(serve):
+    call = serve(library=None)
+    assert call("explain_word", word="dog")["tiles"]
+    assert "limner index FOLDER" in call("search_pictures", text="dog")
+
+
 def test_a_text_needs_no_folder(serve):
     call = serve(folders=[])
     proposed = call("illustrate", text=POST, k=5)
@@ -172,7 +187,7 @@ def test_a_word_is_explained_in_a_picture(serve, blog):
     assert (blog / "bird.html").exists()
 
 
-def test_no_large_model_is_fetched_for_an_assistant(blog, tmp_path):
+def test_no_large_model_is_fetched_for_an_assistant(tmp_path):
     for name in "red-barn.png", "steam-train.png":
         save_picture(tmp_path / "bare" / name)
     server = server_for(Workspace(lambda: limner.Library.of(tmp_path / "bare"), Folders([])))

@@ -1,9 +1,11 @@
 """A whole folder of posts at once, in which each picture goes to the post that it fits best."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ from limner.articles.illustrating import illustrate
 from limner.articles.placement import Placement
 from limner.articles.plan import Plan, output_path
 from limner.articles.selection import InUse
+from limner.documents.cover import has_a_field, has_cover
 from limner.documents.model import Document
 from limner.documents.reading import read_document
 from limner.errors import DocumentError, LimnerError, PictureError, SourceError
@@ -30,7 +33,7 @@ from limner.progress import progress
 
 ROUNDS = 6  # Of choosing again, for posts whose choice went to another.
 
-Planner = Callable[..., Plan]
+Planned = Callable[[Path | Plan], Plan | None]  # None if that post cannot be planned.
 
 
 @dataclass
@@ -52,24 +55,25 @@ def illustrate_site(
     library: Library | None = None,
     k: int | None = None,
     *,
-    planner: Planner = illustrate,
+    cover: bool = False,
+    planner: Callable[..., Plan] = illustrate,
     destination: Callable[[Path], Path] = output_path,
     again: bool = False,
 ) -> SitePlan:
     """A plan for each post that still needs pictures, with up to `k` each. Nothing is written.
 
     `planner` is `illustrate` with any other options. A post whose `destination` exists is done,
-    unless it is to be done `again`.
+    unless it is to be done `again`. With `cover`, one that has pictures but no cover is not.
     """
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise DocumentError(f"{folder} is not a folder.", paths=[folder])
     site = SitePlan(Path(os.path.realpath(folder)))
     taken = _Taken(library.collection() if library is not None and len(library) else Collection())
-    waiting = _survey(site, taken, k, destination, again)
+    waiting = _survey(site, taken, partial(_is_done, k=k, cover=cover), destination, again)
 
-    def planned(source: Path | Plan, most: int | None = k) -> Plan | None:
+    def planned(source: Path | Plan) -> Plan | None:
         try:
-            return planner(source, library, k=most)
+            return planner(source, library, k=k, cover=cover)
         except (DocumentError, PictureError, SourceError) as problem:
             site.problems.append(problem)
             return None
@@ -78,22 +82,21 @@ def illustrate_site(
         for plan in _in_turn_if_online(planned, waiting):
             site.plans += [plan] if plan else []
             advance(1)
-    had_some = [bool(plan.placements) for plan in site.plans]
+    first_choices = [(plan.placements[:], plan.cover) for plan in site.plans]
     _share_out(site.plans, taken, planned)
     for index, plan in enumerate(site.plans):
-        if had_some[index] and not plan.placements and not plan.open().pictures:
-            plan = site.plans[index] = planned(plan.document, 1) or plan
-            fact = "Another post has this picture too: nothing else fits."
-            plan.notes += [Notice("reused", fact)] if plan.placements else []
-        for placement in plan.placements:
-            others = placement.alternatives
-            placement.alternatives = [each for each in others if each.picture.id not in taken.ids]
+        if _take_back(plan, *first_choices[index]):
+            plan = site.plans[index] = planned(plan) or plan  # For notes that are true of it now.
+            fact = "Another post has one of these pictures too: nothing else fits."
+            plan.notes.append(Notice("reused", fact))
+        plan.vetoed = []
+        for each in plan.shown:
+            each.pinned = False
+            each.alternatives = [a for a in each.alternatives if a.picture.id not in taken.ids]
     return site
 
 
-def _in_turn_if_online(
-    planned: Callable[[Path | Plan], Plan | None], sources: Iterable[Path | Plan]
-) -> Iterator[Plan | None]:
+def _in_turn_if_online(planned: Planned, sources: Iterable[Path | Plan]) -> Iterator[Plan | None]:
     """Online services are asked for one post at a time."""
     rest = iter(sources)
     for source in rest:
@@ -136,7 +139,11 @@ class _Taken:
 
 
 def _survey(
-    site: SitePlan, taken: _Taken, k: int | None, destination: Callable[[Path], Path], again: bool
+    site: SitePlan,
+    taken: _Taken,
+    is_done: Callable[[Document], bool],
+    destination: Callable[[Path], Path],
+    again: bool,
 ) -> list[Path]:
     """The posts that need pictures. It notes the others, and what the whole site shows."""
     paths = posts.documents_in(site.folder)
@@ -155,9 +162,9 @@ def _survey(
         except DocumentError as problem:
             return why or ("no prose" if _lacks_prose(problem) else problem), InUse()
         why = why or ("a draft" if posts.is_draft(document) else "")
-        is_done = _is_done(document, k) or (outputs.get(path) in made and not again)
+        done = is_done(document) or (outputs.get(path) in made and not again)
         shown = replace(document, pictures=(*document.pictures, *posts.covers_of(document)))
-        return why or ("done" if is_done else ""), InUse.by(shown, taken.collection)
+        return why or ("done" if done else ""), InUse.by(shown, taken.collection)
 
     waiting, every = [], [*paths, *sorted(around)]
     for path, (why, in_use) in zip(every, in_threads(surveyed, every), strict=True):
@@ -175,36 +182,50 @@ def _lacks_prose(problem: DocumentError) -> bool:
     return problem.notice.fact.endswith(("prose to illustrate.", "it is empty."))
 
 
-def _is_done(document: Document, k: int | None) -> bool:
+def _is_done(document: Document, k: int | None, cover: bool) -> bool:
+    if document.wishes or (cover and has_a_field(document) and not has_cover(document)):
+        return False
     by_limner = any(picture.limner_id for picture in document.pictures)
-    return not document.wishes and (by_limner or len(document.pictures) >= (k or 1))
+    return by_limner or len(document.pictures) >= (k or 1)
 
 
-def _share_out(
-    plans: list[Plan], taken: _Taken, planned: Callable[[Path | Plan], Plan | None]
-) -> None:
-    """The surest claim wins a picture. A post that lost one chooses again from what is left."""
-    lost: dict[int, list[str]] = {}
+def _share_out(plans: list[Plan], taken: _Taken, planned: Planned) -> None:
+    """The surest claim wins a picture, and pins it. A post that lost one chooses again."""
+    lost: dict[int, list[str]] = defaultdict(list)
     asking = list(range(len(plans)))
     for rounds_left in reversed(range(ROUNDS)):
-        claims: list[tuple[int, Placement]] = sorted(
-            ((n, each) for n in asking for each in plans[n].placements if not each.pinned),
-            key=lambda claim: -claim[1].confidence,
-        )
-        losers = set()
-        for (n, each), won in zip(claims, taken.claim([c[1].picture for c in claims]), strict=True):
-            each.pinned = won
-            if not won:
-                losers.add(n)
-                lost.setdefault(n, []).append(each.picture.id)
-        asking = sorted(losers)
+        claims = [(n, each) for n in asking for each in plans[n].shown if not each.pinned]
+        claims.sort(key=lambda claim: (not claim[1].wish, -claim[1].confidence))
+        for (_, each), won in zip(claims, taken.claim([c[1].picture for c in claims]), strict=True):
+            each.pinned = won or (bool(each.wish) and not each.sentence)  # Wished for by name.
+        for n in asking[:]:
+            plan = plans[n]
+            own = {each.picture.id for each in plan.shown if each.pinned}
+            for each in plan.shown:  # A cover may repeat a picture of its own post.
+                each.pinned = each.picture.id in own
+            if gone := [each.picture.id for each in plan.shown if not each.pinned]:
+                lost[n] += gone
+                plan.placements = [each for each in plan.placements if each.pinned]
+                plan.cover = plan.cover if plan.cover and plan.cover.pinned else None
+            else:
+                asking.remove(n)
         for n in asking:
-            plans[n].placements = [each for each in plans[n].placements if each.pinned]
-            plans[n].vetoed = [*lost[n], *sorted(taken.ids)]
+            own = {each.picture.id for each in plans[n].shown}
+            plans[n].vetoed = [*lost[n], *sorted(taken.ids - own)]
         retried = _in_turn_if_online(planned, [plans[n] for n in asking if rounds_left])
         for n, plan in zip(asking, list(retried), strict=False):
             plans[n] = plan or plans[n]
-    for plan in plans:
-        plan.vetoed = []
-        for each in plan.placements:
-            each.pinned = False
+
+
+def _take_back(plan: Plan, first: list[Placement], cover: Placement | None) -> bool:
+    """A picture is used twice rather than leave a post bare, or a wish or a cover unfilled."""
+    filled = {each.wish for each in plan.placements}
+    back = [each for each in first if each.wish and each.wish not in filled]
+    if first and not (back or plan.placements or plan.open().pictures):
+        back = [max(first, key=lambda each: each.confidence)]
+    plan.placements += back
+    if cover and not plan.cover:
+        back, plan.cover = [*back, cover], cover
+    for each in back:
+        each.pinned = True
+    return bool(back)

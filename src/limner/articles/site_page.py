@@ -31,7 +31,7 @@ def proposals_page(
         return {
             "title": plan.open().title or plan.document.stem,
             "path": plan.document.relative_to(folder),
-            "figures": list(map(_figure, plan.placements)),
+            "figures": [_figure(each, each is plan.cover) for each in plan.shown],
             "notes": list(map(fact, plan.notes)),
         }
 
@@ -40,17 +40,18 @@ def proposals_page(
     return environment.get_template("site_page.html").render(
         name=folder.name,
         count=count,
-        posts=list(in_threads(post, [plan for plan in plans if plan.placements])),
-        pictures=sum(len(plan.placements) for plan in plans),
-        unmatched=[plan.document.relative_to(folder) for plan in plans if not plan.placements],
+        posts=list(in_threads(post, [plan for plan in plans if plan.shown])),
+        pictures=sum(len(plan.shown) for plan in plans),
+        unmatched=[plan.document.relative_to(folder) for plan in plans if not plan.shown],
         skipped={path.relative_to(folder): why for path, why in skipped.items()},
         problems=list(map(fact, problems)),
         notices=list(dict.fromkeys(notice for plan in plans for notice in plan.notices)),
     )
 
 
-def _figure(placement: Placement) -> dict[str, Any]:
+def _figure(placement: Placement, is_cover: bool) -> dict[str, Any]:
     picture = placement.picture
+    place = f"After paragraph {placement.paragraph}" if placement.paragraph else "At the top"
     try:
         source = export(picture, longest=THUMBNAIL).uri
     except PictureError:
@@ -61,7 +62,7 @@ def _figure(placement: Placement) -> dict[str, Any]:
         "caption": placement.figure.caption,
         "alt": placement.figure.alt,
         "credit": credit_text(picture) or "rights unknown",
-        "paragraph": placement.paragraph,
+        "place": "The cover" if is_cover else place,
         "sentence": shorten(placement.sentence, 220),
         "confidence": f"{placement.confidence:.0%}",
         "cautions": placement.cautions,

@@ -30,8 +30,9 @@ def run(arguments: Namespace) -> None:
     from limner.mcp.server import server_for
     from limner.mcp.workspace import Workspace
 
+    is_named = arguments.library or arguments.pictures
     workspace = Workspace(
-        lambda: options.optional_library(arguments),
+        lambda: options.open_library(arguments) if is_named else limner.Library.own(),
         Folders(arguments.folder),
         options.filters(arguments),
         options.online(arguments),

@@ -62,13 +62,14 @@ def run(paths: Sequence[Path], arguments: Namespace, planner: Callable[..., limn
         folder,
         options.optional_library(arguments),
         arguments.k,
+        cover=arguments.cover,
         planner=planner,
         destination=destination,
         again=arguments.overwrite,
     )
     if not (site.plans or site.skipped or site.problems):
         raise limner.LimnerError(f"{paths[0]} has no documents.")
-    plans = [plan for plan in site.plans if plan.placements or plan.glossary]
+    plans = [plan for plan in site.plans if plan.shown or plan.glossary]
     written: dict[Path, Path] = {}
     for plan in plans if writes else ():
         try:
@@ -107,8 +108,8 @@ def _save_page(site: limner.SitePlan, named: Path | None, overwrite: bool) -> Pa
 
 
 def _summary(site: limner.SitePlan) -> str:
-    found = [plan for plan in site.plans if plan.placements]
-    pictures = sum(len(plan.placements) for plan in found)
+    found = [plan for plan in site.plans if plan.shown]
+    pictures = sum(len(plan.shown) for plan in found)
     parts = [f"{count(pictures, 'picture')} for {count(len(found), 'post')}."]
     if unmatched := len(site.plans) - len(found):
         parts.append(f"Nothing fits {count(unmatched, 'post')}.")

@@ -46,13 +46,12 @@ class Folders:
             if path := local_picture(document, source):
                 self.path(path, f"The picture {source[:200]} of {document.name}")
 
-    def output(self, name: str | Path, *, with_pictures: bool) -> Path:
-        out = self.path(name)
-        if with_pictures:
-            self.path(out.with_name(names.pictures_folder(out.name)))
-            if (site := find_site(out)) and site.pictures and not site.serves_neighbours:
-                self.path(site.pictures, "The folder for this site's pictures")
-        return out
+    def check_picture_folders(self, out: Path, *, has_cover: bool) -> None:
+        """Those into which the pictures of the document `out` may be copied."""
+        self.path(out.with_name(names.pictures_folder(out.name)))
+        site = find_site(out)
+        if site and site.pictures and (has_cover or not site.serves_neighbours):
+            self.path(site.pictures, "The folder for this site's pictures")
 
 
 def _picture_links(document: Document) -> Iterator[str]:

@@ -9,7 +9,7 @@ from mcp.types import BlobResourceContents, EmbeddedResource
 from pydantic import Field
 
 import limner
-from limner.articles.plan import Plan, output_path
+from limner.articles.plan import Index, Plan, output_path
 from limner.documents.formats import FORMATS
 from limner.documents.writing import is_page
 from limner.errors import LimnerError
@@ -72,6 +72,10 @@ class Tools:
         ] = None,
         fill: Annotated[bool, Field(description="Add weak matches too.")] = False,
         glossary: Annotated[bool, Field(description="Explain hard words with pictures.")] = False,
+        cover: Annotated[bool, Field(description="Also choose one for the whole piece.")] = False,
+        each_section: Annotated[bool, Field(description="One in each that has a fit.")] = False,
+        all_pictures: Annotated[bool, Field(description="Place all that are selected.")] = False,
+        draft_captions: Annotated[bool, Field(description="For those without any.")] = False,
         since: Day = "",
         until: Day = "",
         only_pictures: Annotated[tuple[str, ...], Field(description="Pictures or folders.")] = (),
@@ -90,6 +94,10 @@ class Tools:
             k,
             fill=fill,
             glossary=glossary,
+            cover=cover,
+            all_pictures=all_pictures,
+            each_section=each_section,
+            draft_captions=draft_captions,
             filters=space.narrowed(since, until, list(only_pictures)),
             online=space.online,
         )
@@ -99,14 +107,14 @@ class Tools:
                 "plan": short_plan(plan),
                 "paragraphs": _openings(plan),
             },
-            thumbnails(placement.picture for placement in plan.placements),
+            thumbnails(placement.picture for placement in plan.shown),
         )
 
     def edit_plan(
         self,
         plan_id: str,
         action: Action,
-        index: Annotated[int | None, Field(description="Of the placement, from 0.")] = None,
+        index: Annotated[Index | None, Field(description="Of a placement, from 0.")] = None,
         picture: PictureName = "",
         paragraph: Annotated[int | None, Field(description="To follow; 0 is the top.")] = None,
         caption: str | None = None,
@@ -121,7 +129,7 @@ class Tools:
         """
         space = self.workspace
         plan, chosen = space.plan(plan_id), space.picture(picture) if picture else None
-        before = {each.picture.id for each in plan.placements}
+        before = {each.picture.id for each in plan.shown}
         if action == "add":
             plan.add(_needed(paragraph, "paragraph"), _needed(chosen, "picture"))
         elif action == "reanchor":
@@ -138,9 +146,10 @@ class Tools:
             plan.veto(_needed(index, "index"))
         else:
             plan.pin(_needed(index, "index"), action == "pin")
+        notes = plan.draft_words() if action in ("add", "swap") else []
         return Answer(
-            {"plan_id": space.keep(plan, plan_id), "plan": short_plan(plan)},
-            thumbnails(each.picture for each in plan.placements if each.picture.id not in before),
+            {"plan_id": space.keep(plan, plan_id), "plan": short_plan(plan), "notes": notes},
+            thumbnails(each.picture for each in plan.shown if each.picture.id not in before),
         )
 
     def apply_plan(
@@ -158,7 +167,7 @@ class Tools:
         plan, folders = self.workspace.plan(plan_id), self.workspace.folders
         document, name = plan.open(), output or output_path(plan.document, page=page)
         folders.check_links(document)
-        done = {"pictures": len(plan.placements), "notices": plan.notices}
+        done = {"pictures": len(plan.shown), "notices": plan.notices}
         if not output and document.path is None:
             blob = b64encode(plan.to_bytes(page=page)).decode()
             file = BlobResourceContents(uri=f"limner://{plan_id}/{name}", blob=blob)
@@ -166,10 +175,10 @@ class Tools:
         if (out := folders.path(name)).suffix.lower() == ".json":
             plan.save(out, overwrite=overwrite)
         else:
-            holds = (
-                is_page(document, out.name, page=page) or FORMATS[document.format].embeds_pictures
-            )
-            plan.write(folders.output(out, with_pictures=not holds), page=page, overwrite=overwrite)
+            embeds = FORMATS[document.format].embeds_pictures
+            if plan.cover or not (is_page(document, out.name, page=page) or embeds):
+                folders.check_picture_folders(out, has_cover=bool(plan.cover))
+            plan.write(out, page=page, overwrite=overwrite)
         return Answer(done | {"written": os.fspath(out)})
 
     def caption_picture(

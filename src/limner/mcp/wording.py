@@ -11,6 +11,7 @@ REMEDIES = {
     Remedy.ADD_PICTURES: "The user can add some with `limner index FOLDER`, or start this server "
     "with --pictures FOLDER or --online openverse.",
     Remedy.INDEX_FOLDER: "For a folder of pictures, the user starts this server with --pictures.",
+    Remedy.DESCRIBE: "Look at the picture, and write it with edit_plan or caption_picture.",
     Remedy.REFRESH: "The user can bring the library up to date with `limner index`.",
 }
 worded = Wording(REMEDIES)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from limner.articles.plan import Plan
 from limner.errors import LibraryError, LimnerError
@@ -23,12 +22,16 @@ class Workspace:
     folders: Folders
     filters: Filters = NO_FILTERS
     online: Online = field(default_factory=Online)
+    _library: Library | None = None
     _plans: dict[str, Plan] = field(default_factory=dict)
     _from_the_web: dict[str, Picture] = field(default_factory=dict)
 
-    @cached_property
+    @property
     def library(self) -> Library | None:
-        return self.open_library()
+        """None until the user has made one."""
+        if self._library is None:
+            self._library = self.open_library()
+        return self._library
 
     def narrowed(self, since: str | None, until: str | None, only: list[str]) -> Filters:
         """An assistant may add to the user's filters, and never lift one."""
@@ -64,7 +67,7 @@ class Workspace:
         self._plans[plan_id] = plan
         if len(self._plans) > MOST_PLANS:
             del self._plans[next(iter(self._plans))]
-        for each in plan.placements:
+        for each in plan.shown:
             self.introduce([each.picture, *(other.picture for other in each.alternatives)])
         return plan_id
 
