@@ -83,15 +83,16 @@ def test_the_page_shows_every_proposal_as_text(site, photos):
     assert "1 &lt;b&gt; 2" in page and "<li>b.md</li>" in page
 
 
-def test_covers_and_wishes_are_shared_out_too(site, photos):
+def test_a_post_is_not_done_while_it_lacks_a_cover_or_has_a_wish(site, photos):
     folder = site(
         {
             "a.md": f"---\ntitle: Fishing boats\n---\n{BOATS}",
-            "b.md": f"---\ntitle: Fishing boats\n---\n{BOATS}",
+            "b.md": "---\ntitle: Steam trains\n---\nA steam train.\n\n![](https://example.org/b.jpg)",
             "c.md": "A birthday.\n\n<!-- picture: cake.png -->",
             "d.md": "Another.\n\n![](https://example.org/a.png)\n\n<!-- picture: cake.png -->",
         }
     )
     a, b, c, d = limner.illustrate_site(folder, limner.Library.of(photos), cover=True).plans
-    assert {a.cover.picture.path.name, b.cover.picture.path.name} == {"boats.png", "trawler.png"}
+    assert a.cover.picture.path.name in ("boats.png", "trawler.png")
+    assert b.cover.picture.path.name == "train.png"
     assert [plan.placements[0].picture.path.name for plan in (c, d)] == ["cake.png"] * 2
