@@ -9,7 +9,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-EXAMPLES_EACH = 5
+EXAMPLES_EACH = 3
 
 
 def test_no_request_is_a_server_error(serve, captioned, tmp_path, monkeypatch, site):

@@ -52,7 +52,8 @@ export function libraryScreen() {
     h("p.hint", count(pictures, "picture") + rights),
   );
   if (!hasPictures() && !status.sources.length) return [title, welcome()];
-  found.read(search.subject, [freshness(), pages, JSON.stringify(scope([]))].join(), load);
+  const growth = !search.text && Math.min(pictures, PAGE);
+  found.read(search.subject, [freshness(), growth, pages, JSON.stringify(scope([]))].join(), load);
   const panel = h(
     "details.panel",
     { open: isWide.matches },

@@ -3,7 +3,7 @@
 import { get, upload } from "./api.js";
 import { ask, dialog, toast } from "./dialogs.js";
 import { FORMATS } from "./downloads.js";
-import { field, fileButton, form, select } from "./parts.js";
+import { button, field, fileButton, form, select } from "./parts.js";
 import { status } from "./server.js";
 import { h } from "./view.js";
 
@@ -23,6 +23,13 @@ export async function editText(draft) {
     try {
       localStorage.setItem(key, JSON.stringify(edit));
     } catch {} // Too long for the browser.
+  }
+
+  function revert() {
+    const typed = { ...edit };
+    localStorage.removeItem(key);
+    box.close();
+    toast("The text is as it was.", "Undo", () => (change(typed), editText(draft)));
   }
 
   function finish() {
@@ -74,6 +81,7 @@ export async function editText(draft) {
           select(formats, edit.format, (format) => change({ format })),
         ),
         newVersion,
+        localStorage.getItem(key) && button(".link", revert, "Drop my changes"),
         h("button.primary", "Save"),
       ),
     );

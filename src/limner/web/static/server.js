@@ -13,8 +13,8 @@ let statusFor, timer, turn;
 
 export const isBusy = () => overview.job?.state === "running";
 
-/** Changes whenever an answer might. */
-export const freshness = () => [doubts, overview.stamp, overview.job?.number, isBusy()].join();
+/** Changes whenever an answer might; but during a job things hold still, to be read and clicked. */
+export const freshness = () => [doubts, overview.job?.number, isBusy() || overview.stamp].join();
 
 /** For what the server cannot tell by itself, such as a file that was deleted. */
 export function doubt() {

@@ -287,7 +287,7 @@ class UseLibrary(Edit):
     do: Literal["use-library"]
 
     def apply(self, state: Draft, context: Context) -> None:
-        state.photos = []
+        state.photos, state.options.all_pictures = [], False
 
 
 DraftEdit = Annotated[

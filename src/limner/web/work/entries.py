@@ -70,7 +70,13 @@ class Entries:
             return
         listed = parse_words(self.text) if self.is_list else [ListedWord(self.text)]
         known = {entry.key: entry for entry in (*self.spare, *self.entries)}
-        self.entries = [_relisted(known.pop(key_of(each), Entry(each)), each) for each in listed]
+
+        def entry_for(word: ListedWord) -> Entry:
+            # Brackets that were read as a hint may now be read as a translation.
+            keys = key_of(word), key_of(replace(word, hint=word.definition))
+            return next((known.pop(key) for key in keys if key in known), Entry(word))
+
+        self.entries = [_relisted(entry_for(each), each) for each in listed]
         self.spare = [entry for entry in known.values() if entry.is_edited][-MOST_SPARE:]
         self.listed_text, self.notes = self.text, for_client(getattr(listed, "notes", ()))
 
@@ -155,6 +161,6 @@ def _relisted(entry: Entry, listed: ListedWord) -> Entry:
         )
         entry.is_due |= not entry.is_edited  # A definition may say which sense is meant.
     if collage and collage.word.casefold() == listed.word.casefold():
-        collage.word = listed.word
+        collage.word, collage.hint = listed.word, listed.hint
     entry.listed = listed
     return entry

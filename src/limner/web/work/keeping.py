@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -34,56 +34,56 @@ class Keeper:
 
     def read(self, id: str, kind: type[State]) -> tuple[Item, State]:
         """Work that has not been begun is empty, at revision 0."""
+        return self._read(id, kind)[:2]
+
+    def _read(self, id: str, kind: type[State]) -> tuple[Item, State, str]:
         if not (found := self.store.read(id)):
-            return Item(id=id, **dict(kind().summary)), kind()
-        state = json.loads(found[1], object_hook=self._with_picture)
+            return Item(id=id, **dict(kind().summary)), kind(), _step(kind()).state
+        picture = cache(self._picture)
+        state = json.loads(
+            found[1],
+            object_hook=lambda each: picture(*each[_PICTURE]) if _PICTURE in each else each,
+        )
         if state.pop("type") != kind.__name__:
             raise Refusal(404, "no-work", "That is another kind of work.")
-        return found[0], _converted(state, kind)
+        return found[0], _converted(state, kind), found[1]
 
     def change(
         self, id: str, kind: type[State], edit: Callable[[State], object], gesture: str = ""
     ) -> None:
         """An edit that another overtakes is made again on the newer state, so both are kept."""
         while True:
-            item, state = self.read(id, kind)
-            before = _encoded(state)[0]
+            item, state, before = self._read(id, kind)
             edit(state)
-            if _encoded(state)[0] == before or self.write(id, item.revision, state, gesture):
+            step = _step(state)
+            if step.state == before or self.store.write(id, item.revision, step, gesture):
                 return
 
-    def write(self, id: str, revision: int, state: Work, gesture: str = "") -> bool:
-        text, pictures = _encoded(state)
-        records = {picture.id: _record(picture) for picture in pictures}
-        return self.store.write(id, revision, Step(state.summary, text, records), gesture)
+    def write(self, id: str, revision: int, state: Work) -> bool:
+        return self.store.write(id, revision, _step(state))
 
     def last_seen(self, id: str) -> Picture | None:
         record = self.store.record(id)
         return _converted(json.loads(record), Picture) if record else None
 
-    def _with_picture(self, value: dict[str, Any]) -> object:
-        id = value.get(_PICTURE)
-        if id is None:
-            return value
+    def _picture(self, id: str, draft: str = "") -> Picture:
         picture = self._find(id) or self.last_seen(id) or Picture(id)
-        draft = value.get("drafted_alt", "")
         return picture if picture.drafted_alt == draft else replace(picture, drafted_alt=draft)
 
 
-def _encoded(state: Work) -> tuple[str, list[Picture]]:
+def _step(state: Work) -> Step:
     pictures: dict[str, Picture] = {}
 
     def plain(value: Any) -> Any:
         if isinstance(value, Picture):
             pictures[value.id] = value
-            draft = {"drafted_alt": value.drafted_alt} if value.drafted_alt else {}
-            return {_PICTURE: value.id} | draft
+            return {_PICTURE: [value.id, *filter(None, [value.drafted_alt])]}
         if is_dataclass(value):
             return {each.name: getattr(value, each.name) for each in fields(value)}
         return str(value)
 
     text = json.dumps({"type": type(state).__name__} | plain(state), default=plain)
-    return text, list(pictures.values())
+    return Step(state.summary, text, {id: _record(each) for id, each in pictures.items()})
 
 
 @lru_cache(16_384)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from html import unescape
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from limner.articles.anchoring import places_after_edit
 from limner.articles.placement import Alternative, Placement
 from limner.articles.plan import Plan
+from limner.errors import LimnerError
 from limner.library.entry import digest
 from limner.pictures.licences import UNKNOWN, Licence
 from limner.pictures.record import Picture
@@ -21,7 +23,7 @@ from limner.web.work.drafts import Draft, Options
 from limner.web.work.entries import Entries, Entry
 from limner.web.work.keeping import Work
 from limner.words.collage import MOST_TILES, Collage, Sense, Tile
-from limner.words.wordlist import ListedWord
+from limner.words.wordlist import ListedWord, parse_words
 
 
 class _Saved(BaseModel):
@@ -166,7 +168,11 @@ class SavedList(_Saved):
         done = zip(self.collages, self.listed, strict=False)
         entries = [collage.entry(listed, context.desk) for collage, listed in done]
         entries += map(Entry, self.listed[len(entries) :])
-        return [Entries(text=self.text, title=self.title, entries=entries)]
+        state = Entries(text=self.text, title=self.title, entries=entries)
+        with suppress(LimnerError):
+            if list(parse_words(self.text)) == self.listed:
+                state.listed_text = self.text
+        return [state]
 
 
 Saved = Annotated[SavedDraft | SavedWord | SavedList, Field(discriminator="kind")]

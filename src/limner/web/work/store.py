@@ -61,7 +61,7 @@ class Item(Summary):
 class Step(NamedTuple):
     summary: Summary
     state: str
-    pictures: Mapping[str, str]  # The records of those that are new or have changed.
+    pictures: Mapping[str, str]  # Their records, by id.
 
 
 class Store:
