@@ -7,7 +7,7 @@ import { addCover, addPicture, figure } from "./figure.js";
 import { jobReport, lookOffer } from "./jobs.js";
 import { button, count, failure, fileButton, icon, iconButton, listed } from "./parts.js";
 import { notes, offer, waiting } from "./parts.js";
-import { describe, image, troubleLines } from "./pictures.js";
+import { describe, image, troubleLines, troubleMark } from "./pictures.js";
 import { proposer } from "./proposing.js";
 import { reader } from "./reader.js";
 import { editText } from "./rewriting.js";
@@ -140,7 +140,7 @@ function glossary(draft) {
         "div.strip",
         pictures.map((each) => image(each, "small", describe(each))),
       ),
-      h("p", h("strong", word), " ", definition),
+      h("p", h("strong", word), " ", definition, pictures.map(troubleMark)),
       iconButton("remove", `Take ${word} out`, () => draft.edit({ do: "drop-word", word })),
     );
   const { glossary: words } = draft.view.plan;

@@ -57,7 +57,7 @@ export function filterControls() {
     failure(refusal),
     h(
       "p.hint",
-      "A date is a year, a month or a day: 2025, 2025-06, 2025-06-14. Filters apply on every " +
+      "A date is a year, a month or a day: 2025, or June 2025, or 2025-06-14. Filters apply on every " +
         "screen, and unknown rights and dates count as not given.",
     ),
     hasFixedFilters() &&

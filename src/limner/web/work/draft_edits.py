@@ -30,6 +30,7 @@ from limner.words.wordlist import parse_words
 
 MOST_REMOVED = 50
 FAINT, SURE = 0.05, 0.6  # Confidences. From the second on, the page calls a match good.
+CLOSE = 0.25  # A search's score, a little above its noise.
 Paragraph = Annotated[int, Field(ge=0)]
 
 
@@ -249,10 +250,11 @@ def _related(placement: Placement, collection: Collection) -> list[Alternative]:
     """The next best of a small library may have nothing to do with the sentence."""
     sentence = placement.sentence[:LONGEST_QUERY].strip()
     hits = search(collection, sentence, 40) if placement.alternatives and sentence else []
-    found = {hit.picture.id for hit in hits}
+    found = {hit.picture.id: hit.score for hit in hits}
 
     def is_related(each: Alternative) -> bool:
-        if each.cautions:  # It fits too well, and was withheld for the user to judge.
+        # One with a caution fits all too well, and is for the user to judge.
+        if each.cautions or found.get(each.picture.id, 0) >= CLOSE:
             return True
         if each.picture.service or each.picture.id in found or not sentence:
             return each.confidence >= min(FAINT, placement.confidence / 2)
