@@ -32,6 +32,9 @@ from limner.pictures.signature import near_copies
 from limner.progress import progress
 
 ROUNDS = 6  # Of choosing again, for posts whose choice went to another.
+WORTH_REPEATING = (
+    0.8  # A less sure claim to a picture that fits another post better is often wrong.
+)
 
 Planned = Callable[[Path | Plan], Plan | None]  # None if that post cannot be planned.
 
@@ -221,8 +224,9 @@ def _take_back(plan: Plan, first: list[Placement], cover: Placement | None) -> b
     """A picture is used twice rather than leave a post bare, or a wish or a cover unfilled."""
     filled = {each.wish for each in plan.placements}
     back = [each for each in first if each.wish and each.wish not in filled]
-    if first and not (back or plan.placements or plan.open().pictures):
-        back = [max(first, key=lambda each: each.confidence)]
+    sure = [each for each in first if each.confidence >= WORTH_REPEATING]
+    if sure and not (back or plan.placements or plan.open().pictures):
+        back = [max(sure, key=lambda each: each.confidence)]
     plan.placements += back
     if cover and not plan.cover:
         back, plan.cover = [*back, cover], cover
