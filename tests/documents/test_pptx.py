@@ -7,6 +7,8 @@ import pytest
 from lxml import etree
 from PIL import Image
 from pptx.dml.color import RGBColor
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.util import Inches, Pt
 
 import limner
@@ -173,6 +175,19 @@ def test_a_picture_put_where_there_is_no_room_gets_its_own_slide(read, picture):
         ("Rules", True),
         ("Boats", False),
     ]
+
+
+def test_a_new_slide_joins_its_neighbours_section(read, picture):
+    deck = new_deck()
+    add(deck, "Boats", BOATS)
+    ids = "".join(f'<sldId id="{slide.slide_id}"/>' for slide in deck.slides)
+    sections = (
+        f'<sectionLst xmlns="urn:a"><section><sldIdLst>{ids}</sldIdLst></section></sectionLst>'
+    )
+    deck.element.append(parse_xml(f"<p:extLst {nsdecls('p')}><p:ext>{sections}</p:ext></p:extLst>"))
+    after = reopened(read(deck), [Figure(0, picture)])
+    listed = [int(each.get("id")) for each in after.element.iter("{urn:a}sldId")]
+    assert listed == [slide.slide_id for slide in after.slides] == [256, 258, 257]
 
 
 def test_a_wish_gives_way_to_its_picture(read, picture):

@@ -118,7 +118,7 @@ def draw_text(slide: Slide, name: str, box: Box, words: Sequence[Words]) -> None
     frame = TextBox(element, slide).text_frame
     frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = Emu(0)
-    looks = _usual_looks(slide)
+    looks = _usual_looks(slide.model or slide)
     for index, line in enumerate(words):
         paragraph = frame.add_paragraph() if index else frame.paragraphs[0]
         paragraph.alignment = PP_ALIGN.CENTER

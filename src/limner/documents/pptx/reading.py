@@ -82,7 +82,8 @@ def _has_list(slide: Slide) -> bool:
 
 def _is_opening(slide: Slide) -> bool:
     """Many a title slide is made of text boxes, on any layout."""
-    return _is_divider(slide) or (_has_few_words(slide) and not _has_list(slide))
+    has_content = _has_list(slide) or any(shape.role == "pic" for shape in slide.shapes)
+    return _is_divider(slide) or (_has_few_words(slide) and not has_content)
 
 
 def _is_divider(slide: Slide) -> bool:

@@ -136,6 +136,7 @@ class Slide:
     notes: Any
     design: Design
     page: Box
+    model: Slide | None = None  # For a new slide, the one whose text it is to look like.
 
     @cached_property
     def drawn(self) -> list[Shape]:

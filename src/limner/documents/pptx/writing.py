@@ -72,13 +72,19 @@ class _Order:
     def __init__(self, deck: Deck) -> None:
         self._deck, self._list = deck, deck.package.element.get_or_add_sldIdLst()
         self._last = dict(enumerate(self._list, 1))  # By slide number, the last that follows it.
+        # Many programs put a deck's colours on each slide's text, and not on the master.
+        self._model = max(deck.slides, key=lambda each: (bool(each.heading), bool(each.bodies)))
 
     def new_slide(self, title: str, after: int | None = None) -> Slide:
         """By default at the end."""
         added = self._deck.package.slides.add_slide(min(self._layouts(), key=self._clutter))
+        background = find(self._model.element, "p:cSld/p:bg")
+        if background is not None and find(background, "*/a:blipFill") is None:
+            find(added.element, "p:cSld").insert(0, deepcopy(background))
         for shape in list(added.placeholders):
             if title and shape == added.shapes.title:
                 shape.text_frame.text = title
+                self._restyle_title(find(shape.element, "p:txBody/a:p"))
             else:
                 shape.element.getparent().remove(shape.element)
         entry = self._list[-1]
@@ -87,7 +93,7 @@ class _Order:
             self._list.insert(0 if before is None else self._list.index(before) + 1, entry)
             self._last[after] = entry
         self._join_section(entry)
-        slide = self._deck.slide(added, 0)
+        slide = replace(self._deck.slide(added, 0), model=self._model)
         if title and not slide.heading:
             band = content_area(slide)._replace(top=0.05 * slide.page.height)
             words = [Words([(title, "")], 28)]
@@ -99,8 +105,16 @@ class _Order:
             )
         return replace(slide)
 
+    def _restyle_title(self, paragraph: Any) -> None:
+        heading = self._model.heading
+        for holder, path in (paragraph, "a:pPr"), (find(paragraph, "a:r"), "a:r/a:rPr"):
+            if heading and (settings := find(heading.lines[0].element, path)) is not None:
+                holder.insert(0, copy := deepcopy(settings))
+                for linked in copy.xpath("*[descendant-or-self::*/@r:*]"):  # To another part.
+                    copy.remove(linked)
+
     def _layouts(self) -> Any:
-        return self._deck.slides[-1].part.slide_layout.slide_master.slide_layouts
+        return self._model.part.slide_layout.slide_master.slide_layouts
 
     def _clutter(self, layout: Any) -> tuple[bool, bool, int]:
         """Least for a layout with only a title."""
