@@ -73,7 +73,9 @@ class _Order:
         self._deck, self._list = deck, deck.package.element.get_or_add_sldIdLst()
         self._last = dict(enumerate(self._list, 1))  # By slide number, the last that follows it.
         # Many programs put a deck's colours on each slide's text, and not on the master.
-        self._model = max(deck.slides, key=lambda each: (bool(each.heading), bool(each.bodies)))
+        self._model = max(
+            deck.slides[1:] or deck.slides, key=lambda s: bool(s.heading and s.bodies)
+        )
 
     def new_slide(self, title: str, after: int | None = None) -> Slide:
         """By default at the end."""
