@@ -216,8 +216,8 @@ def _share_out(plans: list[Plan], taken: _Taken, planned: Planned) -> None:
             own = {each.picture.id for each in plans[n].shown}
             plans[n].vetoed = [*lost[n], *sorted(taken.ids - own)]
         retried = _in_turn_if_online(planned, [plans[n] for n in asking if rounds_left])
-        for n, plan in zip(asking, list(retried), strict=False):
-            plans[n] = plan or plans[n]
+        for n, new in zip(asking, list(retried), strict=False):
+            plans[n] = new or plans[n]
 
 
 def _take_back(plan: Plan, first: list[Placement], cover: Placement | None) -> bool:

@@ -3,7 +3,7 @@
 import os
 from base64 import b64encode
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, cast
 
 from mcp.types import BlobResourceContents, EmbeddedResource
 from pydantic import Field
@@ -139,7 +139,7 @@ class Tools:
         elif action == "swap":
             plan.swap(_needed(index, "index"), chosen)
         elif action == "move":
-            plan.move(_needed(index, "index"), _needed(paragraph, "paragraph"))
+            plan.move(cast(int, _needed(index, "index")), _needed(paragraph, "paragraph"))
         elif action == "reword":
             plan.reword(_needed(index, "index"), caption=caption, alt=alt)
         elif action == "veto":
