@@ -5,18 +5,21 @@
     python benchmarks/publishing.py decks NODE_FOLDER [--quarto PATH] [--keep FOLDER]
 
 `sites` runs one command on a new Hugo site and a new Jekyll site, builds them, and checks each
-picture, its alt text and og:image. It needs both programs, and Jekyll's theme minima.
+picture, its alt text and og:image. It needs both programs, Jekyll's theme minima, and a post
+with front matter.
 
 `wordpress` has WordPress's parser and the editor's validation read posts with a figure at every
 place. `decks` renders slides and measures them in Chromium. In NODE_FOLDER, first run:
 
-    npm install @wordpress/blocks@13 @wordpress/block-library@9.8 @wordpress/autop react@18
-        react-dom@18 global-jsdom@24 jsdom@24 @marp-team/marp-core reveal.js --legacy-peer-deps
+    npm install --legacy-peer-deps --before 2024-10-15 @wordpress/blocks @wordpress/block-library
+        @wordpress/autop react@18 react-dom@18 global-jsdom@24 jsdom@24     # for `wordpress`
+    npm install @marp-team/marp-core reveal.js                              # for `decks`
 """
 
 import argparse
 import json
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -56,8 +59,7 @@ SITES = {
 
 
 def sites(root, arguments):
-    title, _, body = arguments.post.read_text("utf-8").partition("\n")
-    text = f"---\ntitle: {json.dumps(title.lstrip('# '))}\nlayout: post\n---{body}"
+    text = arguments.post.read_text("utf-8").replace("---\n", "---\nlayout: post\n", 1)
     for name, (post, files, build) in SITES.items():
         site = root / name
         write(site, {post: text, **files})
@@ -148,7 +150,7 @@ def wordpress(root, arguments):
 
     script = "console.log(JSON.stringify(input.map(require('@wordpress/autop').autop)))"
     pages = node(arguments.folder, script, [CLASSIC, illustrated(CLASSIC)[0]])
-    before, after = (lxml.html.fromstring(page).xpath("p//text()") for page in pages)
+    before, after = (re.findall(r"(?s)<p>.*?</p>", page) for page in pages)
     print(f"A classic post keeps its paragraphs: {before == after}")
 
 

@@ -1,4 +1,4 @@
-"""The search score from which a wish is filled: wishes that a library can meet, and that it cannot.
+"""The share of wishes that are filled, of those that a library can meet and those that it cannot.
 
     python benchmarks/wishes.py
 
@@ -19,6 +19,13 @@ import numpy as np
 from article_data import DATA
 
 import limner
+from limner.articles.wishes import SURE_SCORE, SURE_SUBJECT, matches
+from limner.library.supply import Supply
+
+
+def filled(found, score, subject):
+    return np.mean([any(a >= score and b >= subject for _, a, b in some) for some in found])
+
 
 described = defaultdict(list)
 with (DATA / "described/answers.csv").open(encoding="utf-8") as file:
@@ -47,7 +54,10 @@ for kind in "bare", "captioned":
         library = limner.Library(Path(folder, "library"))
         library.add(Path(folder, "pictures.csv"), pixels=kind == "bare")
         for name, phrases in wishes.items():
-            best = np.array([sum(hit.score for hit in library.search(p, 1)) for p in phrases])
-            shares = (f"{t:.2f}: {np.mean(best >= t):.0%}" for t in np.arange(0.2, 0.66, 0.05))
-            print(f"{kind}, {name}. Filled from", ", ".join(shares), flush=True)
+            found = [matches(phrase, Supply(library)) for phrase in phrases]
+            for least in 0.35, SURE_SCORE, 0.45, 0.5:
+                shares = (
+                    f"{s}: {filled(found, least, s):.0%}" for s in (0, 0.1, SURE_SUBJECT, 0.2)
+                )
+                print(f"{kind}, {name}, from {least}. With a subject from", ", ".join(shares))
         library.close()

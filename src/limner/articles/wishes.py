@@ -1,6 +1,7 @@
 """The pictures that the writer asked for in the text, by a phrase or by a file's name."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -16,11 +17,16 @@ from limner.articles.ranking import Listed, Offer, Option
 from limner.articles.selection import WEAK, InUse, Rules, select
 from limner.documents.model import Document, Paragraph, Wish
 from limner.documents.reading import PICTURE_SUFFIXES
+from limner.language import wordnet
+from limner.language.terms import stop_words, words
 from limner.library.entry import Entry, copies_among
+from limner.library.search import _scored
 from limner.library.supply import Supply
 from limner.notices import Notice, Remedy
 
-SURE_SCORE = 0.45  # A hit below it is weak. From benchmarks/wishes.py.
+# A match is weak below either of these. From benchmarks/wishes.py.
+SURE_SCORE, SURE_SUBJECT = 0.4, 0.15
+_PICTURE_OF = re.compile(r"(?i)^.{0,30}?\b(photo\w*|picture|image|shot|view|close-?up) of\b")
 _HITS = 12
 
 
@@ -98,13 +104,38 @@ def _fill_by_name(
 
 
 def _found(phrase: str, supply: Supply) -> list[Option]:
-    hits = supply.search(phrase, _HITS)
-    scores = {hit.picture.id: hit.score for hit in hits}
     scale = (0, SURE_SCORE, 0.75, 1), (0, WEAK, 0.85, 0.99)
-    return [
-        Option(entry, float(np.interp(scores[entry.picture.id], *scale)))
-        for entry in supply.collection.entries(int(id, 16) for id in scores)
+    options = [
+        Option(entry, float(np.interp(score, *scale)) * (1 if subject >= SURE_SUBJECT else WEAK))
+        for entry, score, subject in matches(phrase, supply)
     ]
+    return sorted(options, key=lambda option: -option.confidence)
+
+
+def matches(phrase: str, supply: Supply) -> list[tuple[Entry, float, float]]:
+    """Each with its score for the phrase, and for its subject: a lake alone is no cat in a lake."""
+    scores = {int(hit.picture.id, 16): hit.score for hit in supply.search(phrase, _HITS)}
+    among, subject = supply.collection.only(scores), _subject(phrase)
+    alone = _scored(among, subject, _HITS) if subject and scores else {}
+    of_subject = {entry.picture.id: score for entry, score in alone.items()}
+    return [
+        (entry, scores[int(entry.picture.id, 16)], of_subject.get(entry.picture.id, not subject))
+        for entry in among.entries(scores)
+    ]
+
+
+def _subject(phrase: str) -> str:
+    """Its first noun phrase, or "" if that is all of it."""
+    found: list[str] = []
+    has_noun = False
+    for word in words(_PICTURE_OF.sub("", phrase)):
+        is_content = word not in stop_words("en")
+        is_noun = is_content and wordnet.usual_part(word) == wordnet.NOUN
+        if has_noun and word != "of" and (not is_noun or word.endswith("ing")):
+            return " ".join(found)
+        found += [word] * is_content
+        has_noun = word != "of" and (has_noun or is_noun)
+    return ""
 
 
 def _fill(

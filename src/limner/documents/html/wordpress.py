@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from limner.documents import limits
 from limner.documents.html.tree import Element, Text
 from limner.documents.model import Span
 from limner.documents.outline import Block, prose_kind, tidy, tidy_lines
@@ -57,11 +58,14 @@ def read_shortcodes(blocks: list[Block], source: str) -> None:
     """They are not prose, and a figure does not stand between a pair of them."""
     ends = [block.end or 0 for block in blocks]
     opened: dict[str, int] = {}
+    enclosed = 0
     for tag in _SHORTCODE.finditer(source):
         if not tag[1]:
             opened[tag[2]] = tag.start()
         elif (start := opened.pop(tag[2], None)) is not None:
             inside = blocks[bisect_right(ends, start) : bisect_left(ends, tag.end()) + 1]
+            enclosed += len(inside)
+            limits.check(enclosed, limits.HTML_TAGS, "paragraphs within shortcodes")
             for block in inside[:-1]:
                 block.enclosed = True
             for block in inside:

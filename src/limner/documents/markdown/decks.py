@@ -48,7 +48,7 @@ def program_of(text: str, matter: FrontMatter, path: PurePath) -> Program | None
     rules = len(re.findall(r"\n---\r?\n", text)) - bool(matter.lines)
     is_said = any(re.search(f"(?m)^{key}:", matter.text) for key in _REVEAL_KEYS)
     is_said = is_said or matter.value("type") == "slide"
-    is_marked = re.search(r"(?m)<!-- *\.(slide|element):[^`\n]*$", text)
+    is_marked = re.search(r"(?m)<!-- *\.(slide|element):[^`\n]{0,300}$", text)
     is_named = re.search(r"(?i)(\b|_)(slides|deck|presentation|reveal)$", path.stem.split(".")[0])
     return "reveal" if is_said or (rules > 0 and (is_marked or is_named)) else None
 
