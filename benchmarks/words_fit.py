@@ -22,14 +22,13 @@ from limner import settings
 from limner.words import model
 from limner.words.auto.candidates import Candidates
 from limner.words.auto.disambiguation import MOST_LOOKED_FOR, UNLISTED, sense_features
-from limner.words.auto.relevance import shown_features
+from limner.words.auto.method import chances_of
+from limner.words.auto.relevance import presence_features, shown_features
 from limner.words.everyday import rows_by_word
 from limner.words.query import Query
 from limner.words.senses import Readings, usual_features
 
-# The share of absent nouns, and of verbs, that may get a tile from pixels alone. Some photos do
-# show a verb that no description has.
-FALSE_ALARMS = {True: 0.03, False: 0.15}
+FALSE_ALARMS = 0.035  # The share of absent nouns that may get a tile from pixels alone.
 MOST_PICTURES = 12  # Of one word, for telling senses apart.
 
 
@@ -114,6 +113,15 @@ def fitted(loss, names, scales, penalty):
     return dict(zip(names, best.round(3).tolist(), strict=True))
 
 
+def fit_logistic(rows, truth, weight, names, penalty, offsets=0):
+    def loss(weights):
+        odds = rows @ weights + offsets
+        value = weight @ (np.logaddexp(0, odds) - truth * odds)
+        return value, (weight * (expit(odds) - truth)) @ rows
+
+    return fitted(loss, names, np.minimum(np.abs(rows).max(axis=0), 1) + 1e-9, penalty)
+
+
 def fit_choices(choices, names, penalty):
     """A conditional logit. Each choice is a table of options, their offsets, and the right one."""
 
@@ -195,20 +203,38 @@ def fit_shown(found):
     rows, truth = np.vstack(tables), np.concatenate([each.truth for each in found])
     weight = np.concatenate(list(map(row_weights, found)))
 
-    def loss(weights):
-        odds = rows @ weights
-        value = weight @ (np.logaddexp(0, odds) - truth * odds)
-        return value, (weight * (expit(odds) - truth)) @ rows
+    # Drawings' terms come second, so that the rest are not left to the noisier labels of photos.
+    own = np.array([name.startswith("a drawing") for name in names])
+    weights = fit_logistic(rows * ~own, truth, weight, names, penalty=1)
+    base = rows @ list(weights.values())
+    extra = fit_logistic(rows * own, truth, weight, names, penalty=1, offsets=base)
+    weights = {name: weights[name] + extra[name] for name in names}
+    # Labels leave out much that a photo shows, so the scale for pixels is set by the absent words.
+    best = [
+        (each @ list(weights.values())).max()
+        for each, case in zip(tables, found, strict=True)
+        if case.source == "bare" and is_noun(case) and not case.truth.any()
+    ]
+    bar = np.quantile(best, 1 - FALSE_ALARMS)
+    return weights | {"seen, wordless": round(weights["seen, wordless"] - bar, 3)}
 
-    weights = fitted(loss, names, np.minimum(np.abs(rows).max(axis=0), 1) + 1e-9, penalty=1)
-    # Labels leave out much that a photo shows, so the bar for pixels is set by the absent words.
-    for name, nouns in ("seen, wordless", True), ("is no noun", False):
-        best = [
-            (each @ list(weights.values())).max()
-            for each, case in zip(tables, found, strict=True)
-            if case.source == "bare" and is_noun(case) == nouns and not case.truth.any()
-        ]
-        weights[name] = round(weights[name] - np.quantile(best, 1 - FALSE_ALARMS[nouns]), 3)
+
+def fit_present(found):
+    """One row a word. The bar is then set so that few absent words pass it."""
+    bare = [each for each in found if each.source == "bare"]
+    features = [
+        presence_features(chances_of(c, 0), c.query, c.readings.all[0].synset) for _, c, _ in bare
+    ]
+    names = sorted(features[0])
+    rows = np.array([table(each, names, ()) for each in features])
+    is_present = np.array([each.truth.any() for each in bare])
+    is_right = np.array([each.truth[chances_of(each.candidates, 0).argmax()] for each in bare])
+    weights = fit_logistic(rows, is_right, np.ones(len(rows)), names, penalty=1)
+    nouns = np.array(list(map(is_noun, bare)))
+    odds = rows[nouns & ~is_present] @ list(weights.values())
+    bar = np.quantile(odds, 1 - FALSE_ALARMS)
+    weights["any word"] = round(weights["any word"] - bar, 3)
+    weights["is no noun"] = round(weights["is no noun"] + min(bar, 0), 3)
     return weights
 
 
@@ -216,4 +242,5 @@ if __name__ == "__main__":
     model.weights()["usual"] = fit_usual()  # The candidates depend on it.
     found = [each for each in cases() if len(each.truth)]
     model.weights().update(sense=fit_sense([*found, *titled_symbols()]), shown=fit_shown(found))
+    model.weights()["present"] = fit_present(found)
     model.FILE.write_text(json.dumps(model.weights(), indent=1) + "\n")

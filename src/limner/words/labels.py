@@ -46,10 +46,12 @@ def _labels(
     part = sense.part_of_speech if sense else wordnet.NOUN
     own = wordnet.lemma(query.headword, part)
     kinds = [name for name in (*_runs(title), *tags, *_runs(caption)) if _is_kind(name, sense)]
-    is_drawing = bool(picture.path and picture.path.suffix.lower() == ".svg")
     names_it = own in {wordnet.lemma(run, part) for run in _runs(title)}
     if is_plain and (
-        names_it or any(kind in _runs(title) for kind in kinds) or is_drawing or subject_of(title)
+        names_it
+        or any(kind in _runs(title) for kind in kinds)
+        or is_titled_drawing(picture)
+        or subject_of(title)
     ):
         yield title.lower() if title.istitle() or title == title.capitalize() else title
     yield from kinds
@@ -65,6 +67,10 @@ def _labels(
                 yield f"{said[place - 1]} {word}"
     if tags or title or caption:
         yield query.word
+
+
+def is_titled_drawing(picture: Picture) -> bool:
+    return bool(picture.title and picture.path and picture.path.suffix.lower() == ".svg")
 
 
 def _runs(text: str) -> list[str]:

@@ -1,7 +1,7 @@
-"""The weights that benchmarks/words_fit.py fits: three sets, each for a sum of log-odds.
+"""The weights that benchmarks/words_fit.py fits: four sets, each for a sum of log-odds.
 
 `usual`: which sense of a word people mean. `sense`: which sense a picture is of.
-`shown`: whether a picture shows the word at all.
+`shown`: whether a picture shows the word. `present`: whether photos without words have it at all.
 """
 
 import json

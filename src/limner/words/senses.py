@@ -196,6 +196,8 @@ def are_kin(one: wordnet.Synset, other: wordnet.Synset) -> bool:
 
 
 def _are_shades(one: wordnet.Synset, other: wordnet.Synset, alike: bool) -> bool:
+    if one.part_of_speech != other.part_of_speech and other.id in one.related:
+        return True  # A photo of skateboarding has a skateboard.
     things = wordnet.is_thing(one) or wordnet.is_thing(other)
     if one.category == other.category or not things:
         return alike or are_kin(one, other) or other.id in one.related

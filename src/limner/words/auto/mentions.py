@@ -13,6 +13,7 @@ from limner.language.terms import ENGLISH_STOP_WORDS, analyser, fold, words
 from limner.pictures.record import Picture
 from limner.words.everyday import subject_of, usual_sense
 from limner.words.keywords import opening
+from limner.words.labels import is_titled_drawing
 from limner.words.query import Query
 from limner.words.senses import are_kin
 
@@ -109,6 +110,7 @@ class Mentions:
             marks = early | self._marks(picture.caption[:LONGEST_TEXT])
             marks |= self._marks(picture.alt[:LONGEST_TEXT])
         named = PLAIN in marks
+        is_drawing = is_titled_drawing(picture)
         texts = *tags, picture.title, opening(picture.caption), picture.alt
         subject = subject_of(picture.title) if self._sense else None
         is_kin = bool(subject and self._sense and are_kin(subject, self._sense))
@@ -128,6 +130,12 @@ class Mentions:
             "in part": 0 if marks else self._share(texts),
             # A goose looks much like a duck, but its owner has said what it is.
             "titled as another thing": PLAIN not in title and bool(subject) and not is_kin,
+            # A drawing has one subject, which its title gives. Its tags are mere associations.
+            "a drawing of something else": named and is_drawing and PLAIN not in title,
+            "a drawing with more in its title": named and is_drawing and WHOLE not in title,
+            "a drawing of someone using it": named and is_drawing and SUBJECT not in title,
+            "a drawing of a kind": named and is_drawing and OWN not in marks,
+            "a drawing": named and is_drawing,
             "tags": named * np.log1p(len(tags)),
         }
 

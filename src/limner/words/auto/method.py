@@ -17,9 +17,10 @@ from limner.words.auto.disambiguation import (
     shares_in_library,
     with_unlisted,
 )
-from limner.words.auto.relevance import shown_features
+from limner.words.auto.relevance import presence_features, shown_features
 from limner.words.auto.topics import tiles_of
 from limner.words.collage import Collage
+from limner.words.labels import is_titled_drawing
 from limner.words.model import log_odds
 from limner.words.senses import SURE, Readings
 
@@ -54,8 +55,9 @@ def short_list(candidates: Candidates, n: int, related: Sequence[str] = ()) -> l
 
 def _is_checkable(entry: Entry) -> bool:
     """A drawing's title says more than the picture model can, which knows photos."""
-    path = entry.picture.path
-    return entry.pixels is None and path is not None and path.suffix.lower() != ".svg"
+    return (
+        entry.pixels is None and bool(entry.picture.path) and not is_titled_drawing(entry.picture)
+    )
 
 
 def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
@@ -64,7 +66,7 @@ def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
         return Ranking(readings.without_pictures(), None, np.zeros(0), np.zeros(0, np.int64))
     chances_for = cache(lambda reading: chances_of(candidates, reading, related))
     if not readings.all:
-        rows = _likely_rows(chances_for(0), candidates)
+        rows = _likely_rows(chances_for(0), candidates, 0)
         return Ranking(readings.without_pictures(), None, chances_for(0), rows)
 
     # A picture that names the word has a say, even if it cannot be of the usual sense.
@@ -85,7 +87,7 @@ def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
         shades, chances = readings.shades(chosen), chances_for(chosen)
         share = of_sense[:, :-1][:, shades].sum(axis=1)
         rival = of_sense[:, np.append(~shades, True)].max(axis=1)
-        rows = _likely_rows(chances * (share >= rival), candidates)
+        rows = _likely_rows(chances * (share >= rival), candidates, chosen)
         tally = np.where(shades, 0, counts)
         tally[chosen] = len(rows)
         sureness = share / (share + rival)
@@ -99,11 +101,21 @@ def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
     return best if len(best.rows) else ranking(0)
 
 
-def _likely_rows(chances: Floats, candidates: Candidates) -> Ints:
-    if chances.max(initial=0) < LIKELY:
+def _likely_rows(chances: Floats, candidates: Candidates, reading: int) -> Ints:
+    """None, unless the word is likely to be in the library at all."""
+    readings, seen = candidates.readings, candidates.seen
+    by_sight = seen & (candidates.mentions(reading)["named"] == 0)
+    best = chances[by_sight].max(initial=0)
+    sense = readings.all[reading].synset if readings.all else None
+    is_seen = (
+        best
+        and log_odds("present", presence_features(chances[by_sight], candidates.query, sense)) >= 0
+    )
+    if not is_seen and chances[~by_sight].max(initial=0) < LIKELY:
         return np.zeros(0, np.int64)
-    by_words = max(LIKELY, NEAR_THE_BEST * chances[~candidates.seen].max(initial=0))
-    return np.flatnonzero(chances >= np.where(candidates.seen, FURTHER, by_words))
+    least_seen = min(FURTHER, NEAR_THE_BEST * chances.max())
+    least_unseen = max(LIKELY, NEAR_THE_BEST * chances[~seen].max(initial=0))
+    return np.flatnonzero(chances >= np.where(seen, least_seen, least_unseen))
 
 
 def chances_of(candidates: Candidates, reading: int, related: Sequence[str] = ()) -> Floats:

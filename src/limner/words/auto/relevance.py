@@ -5,10 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from limner.arrays import Flags, Floats
+from limner.language import wordnet
+from limner.language.rarity import rarity
 from limner.words.auto.candidates import Candidates
 from limner.words.auto.sight import Sight
 from limner.words.meanings import meanings_of
 from limner.words.model import Features
+from limner.words.query import Query
 
 
 def shown_features(candidates: Candidates, reading: int, related: Sequence[str] = ()) -> Features:
@@ -30,6 +33,27 @@ def shown_features(candidates: Candidates, reading: int, related: Sequence[str] 
         features |= {name: np.asarray(value * seen) for name, value in looks.items()}
         features["sight, named"] = features["sight"] * named
     return features
+
+
+def presence_features(chances: Floats, query: Query, sense: wordnet.Synset | None) -> Features:
+    """Whether the likeliest photo, which does not name the word, really shows it.
+
+    A hat is a small part of many photos, and a kangaroo would be all of a rare one.
+    """
+    above = wordnet.ancestors(sense.id) if sense else frozenset()
+    category = sense.category if sense else None
+    is_worn = not above.isdisjoint(wordnet.named(key).id for key in ("clothing.n1", "covering.n2"))
+    is_thing = bool(sense and (wordnet.is_thing(sense) or category == wordnet.PERSON))
+    best = float(np.clip(chances.max(), 1e-6, 1 - 1e-6))
+    return {
+        "any word": 1,
+        "its likeliest photo": np.log(best / (1 - best)),
+        "likely photos": np.log1p((chances >= 0.5).sum()),
+        "is no noun": bool(sense and sense not in query.senses),
+        "is a common thing": is_thing * (1 - float(rarity(query.stems).max(initial=0))),
+        "is on a person": is_worn or category == wordnet.BODY,
+        "is a food": category == wordnet.FOOD,
+    }
 
 
 def support(candidates: Candidates, named: Floats, related: Sequence[str]) -> Floats:

@@ -112,7 +112,7 @@ class Sight:
         usual, usual_others = (
             self.vocabulary.usual_photo @ v for v in (self.vector, self.others.T)
         )
-        ahead = (others - usual_others > (own - usual)[:, None]).mean(axis=1)
+        ahead = (others - usual_others >= (own - usual)[:, None] - 1e-6).mean(axis=1)
         return {
             "sight": own,
             "sight of the usual photo": float(usual),
