@@ -24,6 +24,7 @@ from sklearn.preprocessing import minmax_scale
 from words import DATA
 
 import limner
+from limner.encoders.shipped import shipped_encoders
 from limner.language import wordnet
 from limner.language.terms import analyser
 from limner.library.catalog import Catalog
@@ -97,7 +98,7 @@ def candidates(library, folder):
     rows = catalog.get(catalog.ids("1 ORDER BY key LIMIT 1000"))
     rows = [r._replace(picture=replace(r.picture, tags=(*r.picture.tags, WORD))) for r in rows]
     catalog.put(rows, {})
-    return Snapshots(catalog).current(limner.Filters())
+    return Snapshots(catalog, shipped_encoders).current(limner.Filters())
 
 
 def timed(name, work):
