@@ -58,8 +58,9 @@ class Client:
 @contextmanager
 def serving(directory):
     line = [LIMNER, "serve", "--library", directory, "--port", "0", "--no-pixels"]
-    env = os.environ | {"LIMNER_TOKEN": TOKEN}
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, env=env) as process:
+    work = TemporaryDirectory()
+    env = os.environ | {"LIMNER_TOKEN": TOKEN, "LIMNER_DESK": work.name}
+    with work, subprocess.Popen(line, stdout=subprocess.PIPE, text=True, env=env) as process:
         try:
             yield urlsplit(process.stdout.readline()).port, process.pid
         finally:

@@ -171,12 +171,15 @@ def test_indexing_blocks_nothing_and_can_be_stopped_and_resumed(serve, captioned
         assert api.status()["job"]["total"] > 0
         assert len(api.call("search", text="barn")["hits"]) == 1
         assert api.post("sources", path=examples).json()["code"] == "busy"
+        # Another server knows only what is on disk, as it would had this one been killed.
+        assert [each["what"] for each in serve().status()["unfinished"]] == ["Reading pictures"]
         api.request("DELETE", "/api/job")
     finally:
         released.set()
     stopped = api.settled()
     assert stopped["job"]["state"] == "stopped"
-    api.call("sources", path=examples)
+    api.call(f"job/{stopped['unfinished'][0]['id']}")
+    assert api.settled()["unfinished"] == []
     assert api.settled()["pictures"] == 1 + stopped["job"]["total"] > stopped["pictures"]
 
 

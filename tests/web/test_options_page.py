@@ -53,6 +53,8 @@ def test_wishes_a_cover_and_a_glossary(page, api):
     expect(page.locator(".appendix li")).to_have_text([re.compile("dragonfly a fast insect")])
     text = unzipped(downloaded(page, "Markdown"))["pasted.illustrated.md"].decode()
     assert "sun-sets" in text.split("---")[1] and "a fast insect" in text and "Falcon 9" in text
+    downloaded(page, "One page")
+    expect(page.locator(".toast")).to_contain_text("no field for a cover")
 
 
 def test_alt_text_is_drafted_for_dropped_photos_and_marked(page, api, chat_server):  # noqa: F811

@@ -3,6 +3,7 @@
 import posixpath
 from dataclasses import replace
 from typing import Annotated
+from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -14,12 +15,15 @@ from limner.documents.page import body_html
 from limner.documents.reading import parse_document
 from limner.errors import LimnerError
 from limner.library.supply import Supply
+from limner.pictures.wording import shorten
 from limner.text import decode
 from limner.web.asking import BYTES, Asked, PictureId
 from limner.web.desk import Desk, TheDesk
+from limner.web.job import warnings_into
 from limner.web.pictures_api import Found, ShownHit, found_in
 from limner.web.showing import FILE, attachment, shown
 from limner.web.uploads import bare_name
+from limner.web.wording import for_client
 from limner.web.work import archives, pasting
 from limner.web.work.context import Context, Troubled
 from limner.web.work.draft_edits import DraftEdit
@@ -187,8 +191,12 @@ def download_draft(id: WorkId, asked: SaveDraft, desk: TheDesk) -> Response:
         replace(word, pictures=tuple(each for each in word.pictures if each.id in ids))
         for word in plan.glossary
     ]
-    name, data = plan.to_bundle(page=asked.page)
-    return attachment(*archives.with_files(name, data, {} if asked.page else document.attached))
+    notes: list[str] = []
+    with warnings_into(notes):
+        name, data = plan.to_bundle(page=asked.page)
+    file = attachment(*archives.with_files(name, data, {} if asked.page else document.attached))
+    file.headers["Limner-Notes"] = quote(shorten(" ".join(for_client(notes)), 600))
+    return file
 
 
 def _draft(id: str, desk: Desk) -> Draft:

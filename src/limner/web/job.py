@@ -1,7 +1,8 @@
 """Work on the library in the background, one job at a time, with progress to ask about."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from threading import Event, Lock, Thread, get_ident
 from typing import Literal
@@ -39,6 +40,15 @@ class _Listener(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self._thread:
             self._messages.append(record.getMessage() if record.args else record.msg)
+
+
+@contextmanager
+def warnings_into(messages: list[str]) -> Iterator[None]:
+    log.addHandler(listener := _Listener(messages))
+    try:
+        yield
+    finally:
+        log.removeHandler(listener)
 
 
 class Worker:
@@ -79,15 +89,14 @@ class Worker:
                 raise _Stopped
 
         watcher.set(watch)
-        log.addHandler(listener := _Listener(job.messages))
         try:
-            job.messages[:0] = work()
+            with warnings_into(job.messages):
+                job.messages[:0] = work()
             job.state = "done"
         except _Stopped:
             job.state = "stopped"
         except LimnerError as problem:
             job.messages.append(problem.notice)
         finally:
-            log.removeHandler(listener)
             if job.state == "running":
                 job.state = "failed"

@@ -41,10 +41,12 @@ export const get = (path) => call("GET", path);
 export const post = (path, body) => call("POST", path, body);
 export const upload = (path, query, file) => post(`${path}?${new URLSearchParams(query)}`, file);
 
+/** Gives what there is to say about the file, if anything. */
 export async function download(path, body) {
   const response = await send("POST", path, body);
   const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return decodeURIComponent(response.headers.get("Limner-Notes") ?? "");
 }

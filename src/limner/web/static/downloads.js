@@ -1,7 +1,7 @@
 // The ways to take an illustrated document away, and what to know before publishing it.
 
 import { download } from "./api.js";
-import { dialog } from "./dialogs.js";
+import { dialog, toast } from "./dialogs.js";
 import { busyButton, count, listed, notes } from "./parts.js";
 import { askAboutTroubles, troubleLines } from "./pictures.js";
 import { h } from "./view.js";
@@ -44,7 +44,8 @@ export function offerDownloads(draft, body) {
     const save = async (page) => {
       await draft.saved().then(draft.reload);
       const troubled = await askAboutTroubles(picturesIn(draft.view.plan));
-      if (troubled) await download(`${draft.path}/download`, { page, troubled });
+      const said = troubled && (await download(`${draft.path}/download`, { page, troubled }));
+      if (said) toast(said);
       close();
     };
     const choice = (title, page, ...advice) =>

@@ -7,6 +7,7 @@ import { command, freshness, lookAgain, outage, overview } from "./server.js";
 import { act, h, redraw } from "./view.js";
 
 const UNSENT = "unsent ";
+const FINAL = ["conflict", "stale", "no-work", "invalid", "too-large"]; // No retry would help.
 const opened = new Map();
 
 export function newId() {
@@ -152,7 +153,7 @@ class Work {
         () => null,
         (error) => error,
       );
-      if (refusal && !["conflict", "stale"].includes(refusal.code)) throw refusal;
+      if (refusal && !FINAL.includes(refusal.code)) throw refusal;
       const latest = this.#unsent.get(key);
       const isDone = refusal || latest.text === edit.text;
       this.#hold(key, isDone ? null : { ...latest, seen: [edit.text] });
@@ -164,7 +165,7 @@ class Work {
     const own = h("label.field", h("span", "You typed here"), readOnly(edit.text));
     const both = { mine: "Use what I typed here", theirs: "Keep the other" };
     const choices = code === "conflict" ? both : { theirs: "Close" };
-    const chosen = await ask("Changed meanwhile", [h("p", message), own], choices);
+    const chosen = await ask("Not saved yet", [h("p", message), own], choices);
     if (chosen === "mine") await this.edit({ ...edit, seen: null, gesture: "" });
   }
 }

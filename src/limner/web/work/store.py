@@ -1,6 +1,7 @@
 """The file in which work is kept: each piece with its history, under a revision."""
 
 import hashlib
+import json
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
@@ -137,7 +138,8 @@ class Store:
             row = id, number, gesture, step.summary.model_dump_json(), step.state
             sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", row)
             sql.executemany("REPLACE INTO pictures VALUES (?, ?)", step.pictures.items())
-            return self._go_to(sql, id, number)
+            self._go_to(sql, id, number)
+            return True
 
     def travel(self, id: str, revision: int, steps: int) -> bool:
         """Undo or redo. False if the work is no longer at `revision`."""
@@ -149,17 +151,16 @@ class Store:
                 self._go_to(sql, id, found[0] + steps)
             return bool(found)
 
-    def _go_to(self, sql: sqlite3.Connection, id: str, number: int) -> bool:
-        return bool(
+    def _go_to(self, sql: sqlite3.Connection, id: str, number: int) -> None:
+        asked = "SELECT summary FROM steps WHERE work = ? AND number = ?"
+        if found := sql.execute(asked, [id, number]).fetchone():
+            facts = {"id": id, "step": number, "library": self._library, "now": time.time()}
             sql.execute(
-                "UPDATE works SET (kind, name, title, pictures) = (json_extract(summary, '$.kind'),"
-                " json_extract(summary, '$.name'), json_extract(summary, '$.title'),"
-                " json_extract(summary, '$.pictures')), step = number, revision = revision + 1,"
-                " library = ?, changed = ?, discarded = NULL"
-                " FROM steps WHERE id = ? AND work = id AND number = ?",
-                [self._library, time.time(), id, number],
-            ).rowcount
-        )
+                "UPDATE works SET kind = :kind, name = :name, title = :title, pictures = :pictures,"
+                " step = :step, revision = revision + 1, library = :library, changed = :now,"
+                " discarded = NULL WHERE id = :id",
+                json.loads(found[0]) | facts,
+            )
 
     def discard(self, id: str, discarded: bool) -> None:
         with self._transaction() as sql:
