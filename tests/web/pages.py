@@ -145,8 +145,8 @@ def allow_failed_requests(page):
     page.errors.allowed.append("Failed to load resource")
 
 
-def assert_accessible(page):
-    for scheme in "dark", "light":
+def assert_accessible(page, also_dark=False):
+    for scheme in ["dark"] * also_dark + ["light"]:
         page.emulate_media(color_scheme=scheme)
         only = {"runOnly": ["color-contrast"]} if scheme == "dark" else {}
         options = {"resultTypes": ["violations"], "preload": False, **only}

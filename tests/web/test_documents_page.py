@@ -99,7 +99,7 @@ def test_choices_stay_with_their_paragraphs_when_the_text_changes(page, story):
     dogs = story[1][1]
     figure(page, dogs).get_by_label("Caption").fill("Next door")
     places = {id: place for place, id, _ in plan_of(page)}
-    assert_accessible(page)
+    assert_accessible(page, also_dark=True)
     button(page, "Edit the text").click()
     edited = STORY.replace("peered", "looked").replace("Nothing", "It was early.\n\nNothing")
     page.get_by_label("Text", exact=True).fill(edited)

@@ -41,7 +41,7 @@ def test_choosing_a_sense_swapping_a_tile_and_exporting(page, cranes):
     expect(tile.locator("img")).to_have_attribute("alt", re.compile("lifting|hoisting"))
     senses.get_by_title(re.compile("bird")).first.click()
     expect(tile.locator("img")).to_have_attribute("alt", re.compile("bird"))
-    assert_accessible(page)
+    assert_fits_a_phone(page)
 
     tile.press("Enter")
     settle(page)

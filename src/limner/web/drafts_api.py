@@ -29,7 +29,7 @@ from limner.web.work.context import Context, Troubled
 from limner.web.work.draft_edits import DraftEdit
 from limner.web.work.draft_views import ShownDraft, shown_draft
 from limner.web.work.drafts import EDITABLE, Draft, links_in, open_draft, pictures_of
-from limner.web.work.edits import Choosing, WorkId, make
+from limner.web.work.edits import GESTURE, Choosing, WorkId, make
 from limner.web.work.example import open_example
 
 CHOICES = 24
@@ -134,7 +134,7 @@ async def add_photo(
     name: Name,
     request: Request,
     desk: TheDesk,
-    gesture: Annotated[str, Query(max_length=64)] = "",
+    gesture: Annotated[str, Query(pattern=GESTURE)] = "",
 ) -> ShownDraft:
     """The file behind a link of the same name, or else one of the only pictures to use."""
     data, context, name = await request.body(), Context(desk, id), bare_name(name)

@@ -31,7 +31,7 @@ class Proposer {
   error = null;
   #asked = {}; // Options that the server does not have yet.
   #isDue = false;
-  #describing = null; // The revision, so that a failure is not tried for ever.
+  #describing = null; // The last state that was tried, so that a failure is not repeated.
   #awaitsModel = false;
   #training = null; // The number of that job.
 
@@ -53,12 +53,12 @@ class Proposer {
 
   /** Drafts arrive one by one, as part of the step that brought their pictures. */
   async describe() {
-    const { to_describe, can_redo, revision } = this.draft.view;
-    if (!to_describe || can_redo || this.isBusy || this.#describing === revision) return;
-    if (this.isDescribing) return;
-    [this.isDescribing, this.#describing] = [true, revision];
+    const { to_describe: due, revision } = this.draft.view;
+    const state = `${revision} ${due}`;
+    if (!due || this.isBusy || this.isDescribing || this.#describing === state) return;
+    [this.isDescribing, this.#describing] = [true, state];
     redraw();
-    await this.draft.slowEdit({ do: "describe", gesture: "amend" }).catch(report);
+    await this.draft.slowEdit({ do: "describe" }).catch(report);
     this.isDescribing = false;
     redraw();
   }

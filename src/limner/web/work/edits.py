@@ -4,7 +4,7 @@ An edit names what it changes, and not a position, so one from a stale tab is si
 newest state. One that would replace what its sender has not seen is refused.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from fastapi import Path
 from pydantic import Field
@@ -15,14 +15,18 @@ from limner.web.asking import Asked, Service
 from limner.web.desk import Desk
 from limner.web.problems import Refusal
 from limner.web.work.context import Context
-from limner.web.work.keeping import State
+from limner.web.work.keeping import OPENED, State
+from limner.web.work.store import DERIVED
 
+GESTURE = f"^([0-9a-f]{{32}}|{OPENED})?$"
 WorkId = Annotated[str, Path(pattern="^[0-9a-f]{32}$")]
 
 
 class Edit(Asked):
-    gesture: str = Field(default="", max_length=64, description="Undone as one with its like.")
+    gesture: str = Field(default="", pattern=GESTURE, description="Undone as one with its like.")
     online: list[Service] = Field(default=[], max_length=len(SERVICES))
+
+    is_derived: ClassVar[bool] = False  # It leaves the history and the revision alone.
 
     def apply(self, state: Any, context: Context) -> None:
         raise NotImplementedError
@@ -56,6 +60,7 @@ class Stale(Refusal):
 def make(edit: Edit, id: str, kind: type[State], desk: Desk) -> None:
     if not isinstance(edit, Travel):
         context = Context(desk, id, edit.online)
-        desk.work.change(id, kind, lambda state: edit.apply(state, context), edit.gesture)
+        gesture = DERIVED if edit.is_derived else edit.gesture
+        desk.work.change(id, kind, lambda state: edit.apply(state, context), gesture)
     elif not desk.work.store.travel(id, edit.revision, -1 if edit.do == "undo" else 1):
         raise Stale(f"Another tab has changed this since. {edit.do.title()} again if you mean to.")

@@ -30,6 +30,7 @@ class Describe(Edit):
     """Draft the alt text of the next picture that has none. It takes seconds, so one at a time."""
 
     do: Literal["describe"]
+    is_derived = True
 
     def apply(self, state: Draft, context: Context) -> None:
         for placement in state.to_describe()[:1]:

@@ -18,6 +18,7 @@ from limner.files import reason
 FORMAT = 1
 STEPS = 100  # That can be undone.
 AMEND = "amend"  # A gesture that joins the present step, whatever made that.
+DERIVED = "derived"  # Joins it too, and is no new revision: it can be made again if it is lost.
 DAYS_IN_BIN = 30
 _DAY = 86_400
 
@@ -128,6 +129,11 @@ class Store:
             present, number, last_gesture = found or (0, 0, "")
             if present != revision:
                 return False
+            sql.executemany("REPLACE INTO pictures VALUES (?, ?)", step.pictures.items())
+            if gesture == DERIVED:
+                amend = "UPDATE steps SET state = ? WHERE work = ? AND number = ?"
+                sql.execute(amend, [step.state, id, number])
+                return True
             if gesture == AMEND:
                 gesture = last_gesture
             elif not gesture or gesture != last_gesture:
@@ -137,7 +143,6 @@ class Store:
             sql.execute(stale, [id, number - STEPS, number - 1])
             row = id, number, gesture, step.summary.model_dump_json(), step.state
             sql.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?)", row)
-            sql.executemany("REPLACE INTO pictures VALUES (?, ?)", step.pictures.items())
             self._go_to(sql, id, number)
             return True
 
