@@ -148,7 +148,7 @@ def wordpress(root, arguments):
         passed += is_same and own == [["core/image", True, True, WORDS]] * count
     print(f"{passed} of 50 posts keep their blocks, with {sum(counts)} valid image blocks")
 
-    script = "console.log(JSON.stringify(input.map(require('@wordpress/autop').autop)))"
+    script = "console.log(JSON.stringify(input.map(t => require('@wordpress/autop').autop(t))))"
     pages = node(arguments.folder, script, [CLASSIC, illustrated(CLASSIC)[0]])
     before, after = (re.findall(r"(?s)<p>.*?</p>", page) for page in pages)
     print(f"A classic post keeps its paragraphs: {before == after}")

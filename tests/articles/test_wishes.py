@@ -57,7 +57,7 @@ def test_a_wish_that_stays_open_is_reported(example_library, second, options, ca
     plan = illustrate(Text(ESSAY.format("cat.jpg", second)), example_library, **options)
     assert [each.picture.path.stem for each in plan.placements] == ["cat"]
     [note] = (note for note in plan.notes if note.code == "wish-unfilled")
-    assert f"“{second}” (line 11)" in note
+    assert f"“{second}”" in note
     assert cause in note
     assert f"[picture: {second}]" in plan.to_bytes().decode()
 

@@ -173,5 +173,4 @@ def _fill(
 
 
 def _unfilled(wish: Wish, cause: str, remedy: Remedy | None = None) -> Notice:
-    where = f" (line {wish.line})" if wish.line else ""
-    return Notice("wish-unfilled", f"No picture for “{wish.phrase}”{where}: {cause}.", remedy)
+    return Notice("wish-unfilled", f"No picture for “{wish.phrase}”: {cause}.", remedy)

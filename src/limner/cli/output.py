@@ -102,7 +102,7 @@ def show(plan: limner.Plan, out: Path) -> None:
 def unit_of(plan: limner.Plan) -> str:
     from limner.documents.formats import format_of
 
-    return format.unit if (format := format_of(plan.document.name)) else "line"
+    return known.unit if (known := format_of(plan.document.name)) else "line"
 
 
 def give_notices(notices: Sequence[str]) -> None:

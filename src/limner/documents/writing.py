@@ -124,7 +124,9 @@ def render(
 def _below_first_screen(document: Document, figures: Sequence[Figure]) -> list[bool]:
     """After a screenful of prose, or after another picture and some more."""
     above = [0, *accumulate(len(paragraph.text) for paragraph in document.paragraphs)]
-    first = min([each.paragraph for each in (*document.pictures, *figures)], default=0)
+    first = min(
+        [p.paragraph for p in document.pictures] + [f.paragraph for f in figures], default=0
+    )
     return [above[each.paragraph] > _FIRST_SCREEN or each.paragraph > first for each in figures]
 
 

@@ -141,8 +141,8 @@ def pictures_in(element: Element, caption: str = "") -> list[ExistingPicture]:
 def _is_decorative(image: Element) -> bool:
     """An empty alt says so, except from WordPress and Limner, which write it for any picture."""
     attrs = image.attrs
-    by_program = "data-limner" in attrs or names.limner_id(source_of(image))
-    by_program = by_program or re.search(
+    is_own = "data-limner" in attrs or names.limner_id(source_of(image))
+    by_program = is_own or re.search(
         "wp-(image|content)", f"{attrs.get('class')}{attrs.get('src')}"
     )
     return attrs.get("role") in ("presentation", "none") or (

@@ -148,7 +148,9 @@ def _on_slide(figure: PreparedFigure, program: Program, dialect: Dialect, has_fo
     if sum(len(text) for text, _ in figure.legend) > _LONGEST_SLIDE_LEGEND:
         figure = replace(figure, caption="")
     if program == "reveal":
-        image = f'<img class="r-stretch" alt="{inert(figure.alt)}" src="{figure.source}">'
+        style = "display: block; margin-inline: auto"  # Or it would stand beside a narrow list.
+        image = f'<img class="r-stretch" style="{style}" alt="{inert(figure.alt)}"'
+        image += f' src="{figure.source}">'
         legend = f'<p style="font-size: 40%">{html.linked(figure.legend, inert)}</p>'
         return f"{image}\n{legend}" if figure.legend else image
     if program != "marp":
