@@ -99,17 +99,16 @@ def test_browsing_to_a_folder_and_looking_through_it(page, serve, captioned, tmp
 
 
 def test_a_first_model_download_is_slow_stopped_and_resumed(
-    page, serve, tiny_checkpoint, tmp_path, monkeypatch
+    page, serve, text_model, tiny_checkpoint, tmp_path, monkeypatch
 ):
     for name in "LIMNER_MODELS", "HF_HUB_CACHE":
         (tmp_path / name).mkdir()
-    for model in settings.models_folder().iterdir():
-        (tmp_path / "LIMNER_MODELS" / model.name).symlink_to(model)
+    (tmp_path / "LIMNER_MODELS" / text_model.name).symlink_to(text_model)
     monkeypatch.setenv("LIMNER_MODELS", str(tmp_path / "LIMNER_MODELS"))
     for number in range(3):
         save_picture(tmp_path / f"phone/IMG_{number}.jpg")
     api = serve()
-    with Hub(tiny_checkpoint, tmp_path / "HF_HUB_CACHE", monkeypatch) as hub:
+    with Hub(text_model, tiny_checkpoint, tmp_path / "HF_HUB_CACHE", monkeypatch) as hub:
         hub.is_slow = True
         api.call("sources", path=str(tmp_path / "phone"))
         page.goto(api.url + "#library")
