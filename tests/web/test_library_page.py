@@ -108,7 +108,7 @@ def test_a_first_model_download_is_slow_stopped_and_resumed(
     for number in range(3):
         save_picture(tmp_path / f"phone/IMG_{number}.jpg")
     api = serve()
-    with Hub(text_model, tiny_checkpoint, tmp_path / "HF_HUB_CACHE", monkeypatch) as hub:
+    with Hub(tiny_checkpoint, tmp_path / "HF_HUB_CACHE", monkeypatch) as hub:
         hub.is_slow = True
         api.call("sources", path=str(tmp_path / "phone"))
         page.goto(api.url + "#library")
