@@ -43,7 +43,7 @@ def shuffled(folder):
 PHOTOS = shuffled(DATA / "described/library")
 SITES = [shuffled(site / "archive/pictures") for site in sorted((DATA / "everyday").iterdir())]
 EVERYDAY = [path for row in zip(*SITES, strict=False) for path in row]
-TEST, DEVELOPMENT = PHOTOS[:50] + EVERYDAY[:50], PHOTOS[50:66] + EVERYDAY[50:78]
+DEVELOPMENT, TEST = PHOTOS[:66] + EVERYDAY[:78], PHOTOS[100:150] + EVERYDAY[100:150]
 
 
 def drafts(paths):
@@ -98,7 +98,7 @@ def score():
     with (DATA / "described/answers.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             people.get(Path(row["file"]).name, []).append(tokens(row["description"]))
-    if not (kept := RESULTS / "alt-peer.json").exists():
+    if not (kept := RESULTS / f"alt-peer-{paths[0].stem}.json").exists():
         RESULTS.mkdir(parents=True, exist_ok=True)
         kept.write_text(json.dumps(peer(paths)[0]))
     theirs = [each["alt"] for each in json.loads(kept.read_text())]
@@ -110,7 +110,7 @@ def score():
 
 def speed():
     """CPU seconds a draft, once the models are loaded; and the memory of a whole command."""
-    first, *paths = TEST[46:55]
+    first, *paths = PHOTOS[46:50] + EVERYDAY[:5]
     os.environ["LIMNER_MODELS"] = str(settings.models_folder())
     os.environ["LIMNER_CACHE"] = cache = tempfile.mkdtemp()
     drafts([first])

@@ -11,23 +11,26 @@ from typing import NamedTuple
 import numpy as np
 from PIL.Image import Image
 
-from limner.describing.phrases import claims, has_lettering, is_guess, phrases, plain, vaguer
+from limner.describing.hedging import Doubts, hedged
+from limner.describing.phrases import claims, has_lettering, is_guess, phrases, plain
 from limner.describing.sentence import as_sentence
 from limner.describing.smolvlm import SMOLVLM, Answer, SmolVLM
 from limner.encoders.models import Model
 from limner.encoders.protocols import PictureEncoder
 from limner.parallel import once
 
-RULES = 2  # Raised when the same models would give another draft, so that cached ones lapse.
+RULES = 3  # Raised when the same models would give another draft, so that cached ones lapse.
 
 # These were set by reading the drafts of `benchmarks/alt_text.py development`.
-WEIGHT = 100  # Of a cosine beside a log-chance. SigLIP's own scale for its logits is near this.
-FAINTEST = 0.08  # The cosine below which a draft is not about the picture.
-DOUBTED = 0.3  # The sureness below which a role or a verb is left unsaid.
+WEIGHT = 150  # Of a cosine beside a log-chance.
+FAINTEST = 0.07  # The cosine below which a draft is not about the picture.
+# The chance that a word needs, in a draft with a poor cosine and in one with a good cosine.
+COSINES, LEAST_CHANCES = (0.08, 0.11), (0.55, 0.32)
+# Where that leaves only a bare subject, a lower chance will do if the cosine is this good.
+BOLD_CHANCE, BOLD_COSINE = 0.1, 0.145
 LEGIBLE = 0.5  # The chance of a whole quotation below which it may be misread, or made up.
-# What a phrase must add to the cosine, when it is wholly unsure and when it is certain.
-GAINS = 0.017, -0.008
-BARE = 0.008  # What it is worth to say more than a bare "A dog".
+LOSS = 0.008  # The most that a phrase may take from the cosine.
+BARE = 0.016  # What it is worth to say more than a bare "A dog".
 
 
 class Draft(NamedTuple):
@@ -76,21 +79,32 @@ def truest(answers: Sequence[Answer], cosine: Callable[[str], float]) -> str:
     drafts = [draft for draft in map(_draft, answers) if claims(draft.text)]
     if not (fitting := [draft for draft in drafts if cosine(draft.text) >= FAINTEST]):
         return ""
-    best = max(fitting, key=lambda d: d.log_chance + WEIGHT * (cosine(d.text) - 2 * _bare(d.text)))
+    least = float(np.interp(max(cosine(draft.text) for draft in fitting), COSINES, LEAST_CHANCES))
 
-    def sureness(word: str) -> float:
-        agreement = np.mean([word in claims(draft.text) for draft in drafts])
-        return float(best.chances.get(word, 1) + agreement) / 2
+    def agreement(word: str) -> float:
+        return sum(word in claims(draft.text) for draft in drafts) / len(drafts)
 
-    def price(before: str, phrase: str) -> float:
-        gain = np.interp(min(map(sureness, claims(phrase)), default=1), (0, 1), GAINS)
-        return float(gain) - _bare(before)
+    def sure(draft: Draft, least: float) -> Draft:
+        chances = {
+            word: chance * min(1, 0.5 + agreement(word)) for word, chance in draft.chances.items()
+        }
+        text = _without_absent_subject(draft.text, cosine)
+        return draft._replace(text=hedged(text, Doubts(chances, least)))
 
-    parts = phrases(_without_absent_subject(best.text, cosine))
-    cuts = list(accumulate(parts))
-    worth = np.array(list(map(cosine, cuts))) - np.cumsum([0, *map(price, cuts, parts[1:])])
-    text = cuts[worth.argmax()]
-    return as_sentence(vaguer(text, {word for word in claims(text) if sureness(word) < DOUBTED}))
+    def belief(draft: Draft) -> float:
+        if not draft.text:
+            return -math.inf
+        return draft.log_chance + WEIGHT * (cosine(draft.text) - _bare(draft.text))
+
+    best = max((sure(draft, least) for draft in fitting), key=belief)
+    if _bare(best.text):
+        bolder = max((sure(draft, BOLD_CHANCE) for draft in fitting), key=belief)
+        if cosine(bolder.text) >= max(BOLD_COSINE, cosine(best.text) + 2 * BARE):
+            best = bolder
+    cuts = list(accumulate(phrases(best.text)))
+    worth = [cosine(cut) - _bare(cut) + LOSS * n for n, cut in enumerate(cuts)]
+    text = cuts[np.argmax(worth)]
+    return as_sentence(text) if cosine(text) >= FAINTEST else ""
 
 
 def _bare(text: str) -> float:
@@ -101,7 +115,7 @@ def _without_absent_subject(text: str, cosine: Callable[[str], float]) -> str:
     """Of "a person sitting on a bean bag", the picture may bear out only "a bean bag"."""
     subject = phrases(text)[0]
     rest = re.search(r" (?:on|in|at) (an? .*)", text.removeprefix(subject))
-    if rest and cosine(subject) < FAINTEST and cosine(rest[1]) > cosine(text) + GAINS[0]:
+    if rest and cosine(subject) < COSINES[0] and cosine(rest[1]) > cosine(text) + 2 * LOSS:
         return rest[1]
     return text
 

@@ -20,12 +20,11 @@ _SMALL_WORDS = _JOINERS | _words(
     "a an the of its his her their it them some several each other one up out has have"
 )
 # Nouns that say nothing without the "of" after them, or that are mostly said of another noun.
-_OPEN_ENDED = _words(
+OPEN_ENDED = _words(
     """front top middle side group couple pair bunch lot lots piece set series variety collection
     number view close-up row stack types kinds percentage process distribution two three four five
     black white red green blue yellow orange purple pink brown gray grey beige teal gold silver"""
 )
-_PLAIN_PEOPLE = _words("person man woman boy girl child kid baby toddler adult player character")
 _SOMEONE = (
     r"(?:wo)?m[ae]n|persons?|people|boys?|girls?|child(?:ren)?|kids?|bab(?:y|ies)|lad(?:y|ies)"
     r"|guys?|(?:fe)?males?|couples?|famil(?:y|ies)|teenagers?|students?|workers?|players?"
@@ -70,7 +69,7 @@ def plain(text: str) -> str:
     """Without "an image of", praise, or a word for anyone's ethnicity, faith or condition."""
     text = _PREAMBLE.sub(lambda found: f"A {found[1].lower()} of " if found[1] else "", text)
     shorter = _PRAISE.sub("", _TRAIT.sub("", text))
-    return text if shorter == text else _with_right_articles(shorter)
+    return text if shorter == text else with_right_articles(shorter)
 
 
 def phrases(text: str, *, finished: bool = True) -> list[str]:
@@ -109,25 +108,6 @@ def claims(phrase: str) -> list[str]:
     return [word for word in re.findall(r"[\w-]+", phrase.lower()) if word not in _SMALL_WORDS]
 
 
-def vaguer(text: str, doubted: set[str]) -> str:
-    """Doubted "surfers" become "people", and "a man sleeping on a bed" "a man on a bed"."""
-
-    def role(found: re.Match[str]) -> str:
-        noun = wordnet.lemma(word := found[2])
-        if word not in doubted or noun in _PLAIN_PEOPLE or not _is_role(noun):
-            return found[0]
-        return found[1] + ("person" if noun == word else "people")
-
-    def verb(found: re.Match[str]) -> str:
-        return "" if found[1] in doubted else found[0]
-
-    first, *others = phrases(text)
-    start, *others = [first, *(re.sub(r"^ (\w+ing)(?= (?:on|in) )", verb, p) for p in others)]
-    whole = r"(\b(?i:an?|of|two|three|four|several|some|young) )([a-z]+)(?=,|$| and )"
-    result = "".join(re.sub(whole, role, phrase) for phrase in (start, *others))
-    return text if result == text else _with_right_articles(result)
-
-
 def _is_everyday(word: str) -> bool:
     senses = wordnet.senses(word)
     return word in ENGLISH_STOP_WORDS or (
@@ -135,12 +115,7 @@ def _is_everyday(word: str) -> bool:
     )
 
 
-def _is_role(noun: str) -> bool:
-    senses = wordnet.senses(noun)
-    return bool(senses) and all(sense.category == wordnet.PERSON for sense in senses[:2])
-
-
-def _with_right_articles(text: str) -> str:
+def with_right_articles(text: str) -> str:
     text = re.sub(r"\b([Aa])n (?=[b-df-gj-np-tv-z]|h(?!our|onest))", r"\1 ", text)
     return re.sub(r"\b([Aa]) (?=[aeio](?!ne\b|u))", r"\1n ", text)
 
@@ -153,21 +128,30 @@ def _starts_phrase(words: list[str], n: int) -> bool:
         return False
     if words[max(n - 3, 0) : n - 1] in (["with", "its"], ["with", "his"], ["with", "her"]):
         return False  # "With its paws" is waiting for "in the air".
-    return word in _JOINERS or word == "of" or _is_participle(word, following)
+    return word in _JOINERS or word == "of" or is_verb(word, following)
 
 
 def _is_noun(word: str) -> bool:
     """One that can end a description."""
     if word in ("it", "them", "people"):
         return True
-    if word in _SMALL_WORDS or word in _OPEN_ENDED or _is_participle(word, ""):
+    if word in _SMALL_WORDS or word in OPEN_ENDED or _is_participle(word, ""):
         return False
-    senses, lemma = wordnet.senses(word), wordnet.lemma(word)
+    senses = [sense for sense in wordnet.senses(word) if not sense.is_name]
+    lemma = wordnet.lemma(word)
     as_noun, *others = (wordnet.look_up(lemma, part) for part in wordnet.PARTS_OF_SPEECH)
     other_uses = sum(sum(other.uses) + 1 for other in others if other.senses)
     if not senses:
-        return not other_uses and not word.endswith(("ed", "ly"))
+        return not (other_uses or wordnet.lemmas(word, wordnet.VERB) or word.endswith(("ed", "ly")))
     return wordnet.is_thing(senses[0]) or 3 * sum(as_noun.uses) + 1 >= other_uses
+
+
+def is_verb(word: str, following: str) -> bool:
+    """As "running" is, and "performs" or "gathered" before a small word."""
+    is_finite = word.endswith(("s", "ed")) and following in _SMALL_WORDS - {"and", "of", ","}
+    return _is_participle(word, following) or (
+        is_finite and wordnet.usual_part(word) == wordnet.VERB
+    )
 
 
 def _is_participle(word: str, following: str) -> bool:
