@@ -119,6 +119,9 @@ VARIANTS = {
     "tags": lambda p: {
         "tags": rarest_words(first_words(p.caption, 20) + " " + first_words(p.alt, 12), 8)
     },
+    "terse": lambda p: {
+        "caption": " ".join(rarest_words(first_words(p.caption or p.alt, 7), 1 + is_captioned(p)))
+    },
     "bare": lambda p: {},
     "half": lambda p: {"caption": p.caption, "alt": p.alt} if is_captioned(p) else {},
 }

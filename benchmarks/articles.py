@@ -23,11 +23,10 @@ from limner.articles.model import Model
 GROUPS = {
     "meaning": ("meaning", "field"),
     "terms": ("terms", "local"),
-    "names, dates and phrases": ("names", "phrases"),
+    "names and dates": ("names",),
     "caption and alt text apart": ("field",),
     "margins over rival pictures": ("rivals",),
     "margins over rival paragraphs": ("margin", "gap"),
-    "hubness": ("hubness",),
     "neighbouring paragraphs": ("neighbour",),
     "position": ("position",),
 }
@@ -137,7 +136,7 @@ def regression():
 
 @cache
 def taught():
-    return train_shipped.lessons_by_article("words")
+    return train_shipped.short_lists_by_article()
 
 
 def sources():

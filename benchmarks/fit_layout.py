@@ -17,14 +17,12 @@ from limner.pictures.sequence import earlier
 
 ARRANGING = ("sharpness", "stack", "near", "reach", "order", "order_prior", "order_evidence")
 CHOOSING = {
-    "neighbourly": (0.5, 0.75, 1),
+    "neighbourly": (0.3, 0.5, 0.7),
     "place_weight": (0.15, 0.4, 0.7),
     "spread": (0, 0.4, 0.8, 1.4),
-    "variety": (0, 0.7, 1.5),
-    "uncaptioned": (0, 0.75, 1.5, 2.25),
 }
-# Agreement cannot see that readers like spread and variety, so the most that costs little wins.
-GENEROUS, TOLERANCE = ("spread", "variety"), 0.004
+# Agreement cannot see that readers like pictures spread out, so the most that costs little wins.
+GENEROUS, TOLERANCE = ("spread",), 0.004
 
 
 @dataclass

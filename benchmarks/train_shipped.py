@@ -172,16 +172,38 @@ def near_short_lists():
     return near
 
 
+def terse_short_lists():
+    """Confidence also learns from captions of a word or two, as file names are."""
+    chosen, found, collection = tuple(examples("train")), [], variant("terse").collection()
+    for example in chosen:
+        rng = random.Random(f"{example.document.name}, terse")
+        unrelated = pools(chosen, SUBJECTS[source_of(example)])[1]
+        own = rng.sample(ids_of([example]), min(2, len(ids_of([example]))))
+        some = rng.sample(unrelated, round(2 ** rng.uniform(0, 6)))
+        found += training_data.short_lists_of(example, collection.only(own + some))
+    return found
+
+
 def ranker(taught, more=(), leave_out=None, stress=2):
     """Choosing is hardest in the whole archive, so that list counts `stress` times more."""
-    kept = (some for example, some in taught.items() if source_of(example) != leave_out)
-    stressed = ([replace(first, weight=1 + stress), *rest] for first, *rest in kept)
-    return training_data.fit_ranker([*(each for some in stressed for each in some), *more])
+    lists = [
+        # Agreement is a mean over articles, so one with many pictures must not outweigh the rest.
+        replace(each, weight=(1 + stress * (n == 0)) * 2 / len(example.placements) ** 0.5)
+        for example, some in taught.items()
+        if source_of(example) != leave_out
+        for n, each in enumerate(some)
+    ]
+    return training_data.fit_ranker([*lists, *more])
 
 
 def words_ranker():
     taught, more = short_lists_by_article(), everyday_short_lists()
-    everything = [*(each for some in taught.values() for each in some), *more, *near_short_lists()]
+    everything = [
+        *(each for some in taught.values() for each in some),
+        *more,
+        *near_short_lists(),
+        *terse_short_lists(),
+    ]
     return replace(ranker(taught, more), fit=training_data.fit_confidence(everything))
 
 
@@ -213,10 +235,7 @@ def layout(model):
     model = replace(model, layout=fit_arranging(own + captioned, Layout()))
     # The captioned archive counts as much as all the sites together.
     bare = [replace(case, group="sites") for case in sites("dated", lambda some, _: ids_of(some))]
-    names = "neighbourly", "place_weight", "spread", "variety"
-    model = replace(model, layout=fit_choosing(captioned + bare, model, names))
-    half = textbooks("half", training[:: train_pixels.TEXTBOOK_ARTICLES])
-    return fit_choosing(half, model, ["uncaptioned"])
+    return fit_choosing(captioned + bare, model, ["neighbourly", "place_weight", "spread"])
 
 
 def regression():

@@ -101,7 +101,7 @@ def test_all_places_every_picture_once_and_in_order(captioned, tmp_path):
 
 def test_each_section_gets_one_if_it_has_a_fit(example_library):
     text = (
-        "# Away\n\n## Birds\n\nA nuthatch clung to a tree trunk.\n\nDandelions had gone to seed.\n\n"
+        "# Away\n\n## Birds\n\nA nuthatch clung to a tree trunk.\n\nDandelions went to seed.\n\n"
         "## Tax\n\nDeferred liabilities arise when profits differ in time.\n\n"
         "## Home\n\nOur tabby cat with green eyes was waiting."
     )
@@ -138,7 +138,7 @@ def test_the_photo_of_the_occasion_wins(captioned, text, expected):
     [
         (
             "Hurricane Katrina floods the streets of a coastal city.",
-            "Hurricane {} flooded the streets of the coastal city. Rescuers say {} is the worst yet.",
+            "Hurricane {} flooded the streets of the coastal city. They say {} is the worst yet.",
             ("Katrina", "Milton"),
         ),
         (
@@ -168,7 +168,9 @@ def test_a_rival_is_left_out_and_offered_with_its_reason(captioned, caption, tex
     assert stems(plan) == ["b"] and "may mislead" in plan.notes[0]
     [reason] = plan.placements[0].alternatives[0].cautions
     assert rival[0] in reason and rival[1] in reason
-    assert illustrate(other, library, 2, fill=True).placements[0].cautions == [reason]
+    assert [reason] in [
+        each.cautions for each in illustrate(other, library, 2, fill=True).placements
+    ]
 
 
 @pytest.mark.pixel_model

@@ -13,8 +13,8 @@ from limner.files import PathLike
 from limner.storage import load_versioned, save_versioned
 
 FORMAT = 1
-# Inputs of earlier models that are no longer worked out. Each counts as its average.
-RETIRED = ("library size",)
+# How the inputs of earlier models begin that are no longer worked out. Each counts as its average.
+RETIRED = ("library size", "hubness", "phrases", "rivals: phrases")
 SHIPPED = Path(__file__).parents[1] / "data/ranker.json"
 
 
@@ -35,7 +35,9 @@ class Network:
             raise ValueError("a network's weights do not match its inputs")
 
     def standardised(self, table: Table) -> Floats:
-        if unknown := set(self.inputs) - {*table.names, *RETIRED}:
+        if unknown := {
+            n for n in self.inputs if n not in table.names and not n.startswith(RETIRED)
+        }:
             raise ModelError(f"The model needs {min(unknown)!r}, which this Limner does not know.")
         columns = [table.names.index(name) if name in table.names else 0 for name in self.inputs]
         values = table.values[..., columns]
@@ -81,11 +83,9 @@ class Layout:
     order: float = 2  # The cost of standing out of order,
     order_prior: float = 0  # the log-odds that order holds at all,
     order_evidence: float = 2  # and what it adds that the text agrees with it.
-    neighbourly: float = 0.5  # The share of its neighbours' chances that a place gains.
+    neighbourly: float = 0.5  # How far its neighbours' chances speak for a place.
     place_weight: float = 0.7  # How far a clear place speaks for choosing a picture.
-    spread: float = 0.5  # How far crowding speaks against it,
-    variety: float = 0  # and being like one that is chosen.
-    uncaptioned: float = 1.6  # The log-odds that make pixels' evidence comparable with words'.
+    spread: float = 0.5  # How far the pictures around a place speak against it.
 
 
 @dataclass(frozen=True)

@@ -157,12 +157,12 @@ class Collection:
         counts = (s.segment.postings.frequency(keys, s.allowed) for s in self.shards)
         return np.minimum(sum(counts, np.zeros(len(keys))), self.size)  # Under a filter, estimated.
 
-    def idf(self, terms: Sequence[str]) -> Floats:
-        """From 0 to 1, so that it means the same in a library of any size."""
-        return self._idf(terms, self.frequency(terms))
+    def idf(self, terms: Sequence[str], least_size: int = 0) -> Floats:
+        """From 0 to 1. A smaller library counts as if unrelated pictures made up `least_size`."""
+        return self._idf(terms, self.frequency(terms), least_size)
 
-    def _idf(self, terms: Sequence[str], frequency: Floats) -> Floats:
-        size = self.size + 2
+    def _idf(self, terms: Sequence[str], frequency: Floats, least_size: int = 0) -> Floats:
+        size = max(self.size, least_size) + 2
         return np.asarray(np.log(size / (frequency + 1)) / np.log(size))
 
     def by_terms(self, queries: Sequence[Mapping[str, float]], n: int) -> list[Ints]:

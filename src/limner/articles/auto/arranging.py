@@ -67,7 +67,7 @@ def crowding(words: Ints, layout: Layout, places: Ints) -> Floats:
 
 
 def nearby(chances: Floats, layout: Layout) -> Floats:
-    """A place beside the right one is nearly as good, so it shares in its neighbours' chances."""
+    """A place beside the right one is nearly as good, so its neighbours' chances speak for it."""
     padded = np.pad(chances, ((0, 0), (1, 1)))
-    beside = layout.neighbourly * (padded[:, :-2] + padded[:, 2:])
-    return np.asarray(chances + np.minimum(beside, 2 * chances))
+    around = chances + padded[:, :-2] + padded[:, 2:]
+    return np.asarray(chances ** (1 - layout.neighbourly) * around**layout.neighbourly)

@@ -15,7 +15,8 @@ class Evidence:
     pairs: dict[str, Floats]  # Named signals, each paragraphs x pictures.
     whole: dict[str, Floats]  # Named signals from the whole article, a number a picture.
     match: Floats  # Paragraphs x pictures: a plain sum, from which rivals and neighbours are read.
-    overall: Floats  # The like for the whole article.
+    overall: Floats  # The like for the whole article,
+    title: Floats  # and for its title.
     likeness: Floats  # Pictures x pictures.
     sentences: Floats  # Sentences x pictures: finds the sentence that a picture answers.
 
@@ -35,6 +36,7 @@ class Evidence:
             {name: signal[kept] for name, signal in self.whole.items()},
             self.match[:, kept],
             self.overall[kept],
+            self.title[kept],
             self.likeness[np.ix_(kept, kept)],
             self.sentences[:, kept],
         )

@@ -46,10 +46,7 @@ def _alone(article: Article, evidence: Evidence) -> dict[str, Floats]:
 
 
 def _rivals(evidence: Evidence) -> dict[str, Floats]:
-    match, likeness = evidence.match, evidence.likeness
-    strength = evidence.strength
-    others = likeness - np.eye(len(likeness)) * likeness
-    leaders = softmax(strength * 4)
+    match, strength = evidence.match, evidence.strength
     stronger = strength[None, :] > strength[:, None]
     whole = {"strength": strength, **evidence.whole}
     return {
@@ -58,9 +55,6 @@ def _rivals(evidence: Evidence) -> dict[str, Floats]:
         "rivals: lead in a paragraph": _lead(match, axis=1).max(axis=0),
         "rivals: lead for a sentence": _lead(evidence.sentences, axis=1).max(axis=0),
         "rivals: share of paragraphs": softmax(match * 6, axis=1).mean(axis=0),
-        "hubness": _top_mean(others, 5),
-        "hubness: like the leaders": others @ leaders / np.maximum(1 - leaders, 1e-3),
-        "hubness: like a stronger one": (others * stronger).max(axis=1),
     }
 
 
@@ -100,13 +94,16 @@ def _places(article: Article, evidence: Evidence) -> dict[str, Floats]:
     # The lead place has no paragraph of its own, so it is judged by the first and by the whole.
     columns = {name: np.vstack([value[:1], value]).T for name, value in columns.items()}
     lead = (np.arange(len(paragraphs) + 1) == 0).astype(np.float32)
+    for_title = evidence.title[:, None] * bool(article.title)
     return columns | {
         "position: lead": lead,
         "position: lead for the whole": lead * evidence.overall[:, None],
         "position: lead for a vague one": lead * (match.max(axis=0) - match.mean(axis=0))[:, None],
         "position: lead for the best": lead * (evidence.overall - evidence.overall.max())[:, None],
-        # A recipe is mostly short lines, and opens with its dish.
-        "position: lead of short lines": lead * np.mean(lengths < np.log(9)),
+        "position: lead for the title": lead * for_title,
+        "position: lead for the title more": lead * (for_title - match.max(axis=0)[:, None]),
+        # A recipe is mostly short lines, and opens with the dish that its title names.
+        "position: lead for a dish": lead * for_title * np.mean(lengths < np.log(9)),
         "position: lead of a long text": lead * np.log(np.expm1(lengths).sum() + 1),
         "position: lead of many places": lead * np.log(len(paragraphs)),
     }

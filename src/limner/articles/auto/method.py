@@ -50,12 +50,9 @@ class Pairs:
 
     def _table(self, scores: Scores) -> _Table:
         layout = self._layout
-        near = nearby(softmax(scores.place), layout) ** layout.place_weight
-        bare = [scores.kind == "pixels" and not e.picture.has_caption for e in scores.entries]
-        chosen = sigmoid(scores.choice + layout.uncaptioned * np.array(bare))
-        return _Table(
-            chosen[:, None] * near, scores.fit[:, None] * near / near.max(1, keepdims=True)
-        )
+        near = nearby(softmax(scores.place), layout)
+        worth = sigmoid(scores.choice)[:, None] * near**layout.place_weight
+        return _Table(worth, scores.fit[:, None] * np.sqrt(near / near.max(1, keepdims=True)))
 
     @cached_property
     def appeal(self) -> list[float]:
@@ -76,9 +73,6 @@ class Pairs:
         while worths:
             for offer in accepted[counted:]:
                 room *= self._room_beside(offer.paragraph)
-                number, column = offer.origin
-                likeness = self._scored[number].likeness[column].clip(0, 1)
-                worths[number] *= np.exp(-self._layout.variety * likeness[:, None] ** 4)
             counted = len(accepted)
             now = [each * room[s.places] for each, s in zip(worths, self._scored, strict=True)]
             number = int(np.argmax([each.max() for each in now]))
@@ -121,7 +115,10 @@ class Pairs:
             others = [offer.paragraph for n, offer in enumerate(moved) if n not in here]
             rows = self.arrangement([accepted[n] for n in here], others).places(self._layout)
             for n, row in zip(here, rows.tolist(), strict=True):
-                moved[n] = self._offer(accepted[n].options[0], *accepted[n].origin, row)
+                (number, column), [option] = accepted[n].origin, accepted[n].options
+                if not self._request.each_section:  # Its first place was only provisional.
+                    option = option._replace(confidence=float(self._scored[number].fit[column]))
+                moved[n] = self._offer(option, number, column, row)
         taken = sorted({*self._request.occupied, *(offer.paragraph for offer in moved)})
         return [
             each._replace(paragraph=self._request.figure_place(each.paragraph, taken))

@@ -1,8 +1,7 @@
-"""The terms, phrases and names that an article shares with each picture's words."""
+"""The terms and names that an article shares with each picture's words."""
 
 import re
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import pairwise
 from math import fsum
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from limner.library.collection import Collection
 from limner.library.entry import Entry
 
 _NAME = re.compile(r"(?<=[\w,;] )[A-ZÀ-Þ][\w-]+|\b\d{3,4}\b")
+_USUAL_SIZE = 3000  # Up to this many pictures, unrelated ones change no signal.
 _SUBJECT = 8  # A caption's first terms say what it shows; the rest is often background.
 
 
@@ -35,7 +35,7 @@ class _Vocabulary:
     def __init__(self, own: list[list[str]], captions: list[list[str]], collection: Collection):
         self.columns = {term: n for n, term in enumerate(sorted(set().union(*own)))}
         terms = [*self.columns, *set().union(*captions).difference(self.columns)]
-        masses = collection.idf(terms) * rarity(terms)
+        masses = collection.idf(terms, _USUAL_SIZE) * rarity(terms)
         self.mass_of: dict[str, float] = dict(zip(terms, masses.tolist(), strict=True))
         self.masses = masses[: len(self.columns)].astype(np.float32)
 
@@ -76,7 +76,6 @@ def overlap(
     vectors, shares = vocabulary.vectors(captions), vocabulary.shares(captions)
     subjects = vocabulary.shares([caption[:_SUBJECT] for caption in captions])
     names, all_names = vocabulary.held([stems(names_in(entry.text)) for entry in entries])
-    phrased, phrases = _phrases(article, terms, captions, vocabulary)
 
     def cosine(table: Floats) -> Floats:
         return np.asarray(unit(np.sqrt(table) * vocabulary.masses) @ vectors.T)
@@ -93,7 +92,6 @@ def overlap(
         "local first uses": first_use @ vectors.T,
         "local subject": local @ subjects.T,
         "names": np.log1p(local @ names.T),
-        "phrases": np.log1p(phrased @ phrases.T),
     }
     whole = {
         "terms of article": cosine(in_paragraph.sum(axis=0, keepdims=True))[0],
@@ -103,21 +101,8 @@ def overlap(
         "terms in caption": np.log1p([len(caption) for caption in captions]),
         "names covered": names @ anywhere / (all_names + 1),
         "names missing": np.log1p(all_names - names @ anywhere),
-        "phrases in article": np.log1p(phrases @ phrased.max(axis=0)),
     }
     return Overlap(pairs, whole, by_sentence)
-
-
-def _phrases(
-    article: Article, terms: list[list[str]], captions: list[list[str]], vocabulary: _Vocabulary
-) -> tuple[Floats, Floats]:
-    """Over the pairs of adjacent terms that both sides have: each paragraph's, each caption's."""
-    ours, theirs = ([list(pairwise(text)) for text in texts] for texts in (terms, captions))
-    shared = sorted(set().union(*ours) & set().union(*theirs))
-    columns = {phrase: n for n, phrase in enumerate(shared)}
-    masses = np.sqrt([vocabulary.mass_of[a] * vocabulary.mass_of[b] for a, b in shared])
-    in_paragraphs = np.minimum(article.summed(_counts(ours, columns)), 1)
-    return in_paragraphs * masses, np.minimum(_counts(theirs, columns), 1)
 
 
 def _counts(bags: Sequence[Sequence[Hashable]], columns: Mapping[Any, int]) -> Floats:

@@ -148,7 +148,7 @@ def _alone(
         },
     }
     answered = np.where(np.isfinite(by_clause), by_clause, sentences - 0.5)
-    return Evidence(entries, pairs, totals, match, overall, likeness, answered)
+    return Evidence(entries, pairs, totals, match, overall, 1.3 * of_title, likeness, answered)
 
 
 def _company(name: str, together: Floats, alone: Evidence) -> dict[str, Floats]:

@@ -24,12 +24,10 @@ class Scores:
     """For one window of the text, and one kind of evidence."""
 
     window: Article
-    kind: str
     entries: Sequence[Entry]
     fit: Floats  # The chance that each fits the text.
     choice: Floats  # The log-odds that an editor takes it.
     place: Floats  # Pictures x places: log-odds.
-    likeness: Floats
     sentences: Floats  # Sentences x pictures.
 
     @property
@@ -41,9 +39,7 @@ class Scores:
         """For pictures that nothing matches. Only their order can place them."""
         n, none = len(entries), np.zeros(len(entries))
         place = _with_lead(window, np.zeros((n, len(window.paragraphs) + 1)))
-        return cls(
-            window, "", entries, none, none - 9, place, np.eye(n), np.zeros((len(window.quotes), n))
-        )
+        return cls(window, entries, none, none - 9, place, np.zeros((len(window.quotes), n)))
 
     def sentence(self, row: int, column: int) -> str:
         window = self.window
@@ -68,17 +64,15 @@ def score(window: Article, kind: str, evidence: Evidence, model: Model) -> Score
     place[:, 1:] += occasion.place_log_odds(window, pictures)
     return Scores(
         window,
-        kind,
         evidence.entries,
         sigmoid(fit + shift),
         ranker.choice(inputs.choice) + shift,
         _with_lead(window, place),
-        evidence.likeness,
         evidence.sentences,
     )
 
 
 def _with_lead(window: Article, place: Floats) -> Floats:
-    """Only the first window has the place at the top."""
-    place[:, 0] -= 99 * (window.paragraphs[0].number > 1)
+    """Only the first window has the place at the top, and a lead picture speaks for a title."""
+    place[:, 0] -= 99 * (window.paragraphs[0].number > 1 or not window.title)
     return place

@@ -64,8 +64,9 @@ def word_evidence(article: Article, collection: Collection, n: int) -> Evidence 
     match = pairs["meaning"] + pairs["meaning of sentence"]
     match += pairs["terms"] + pairs["terms of sentence"]
     overall = totals["meaning of article"] + totals["terms of article"]
+    by_title = 2 * (totals["meaning of title"] + totals["terms of title"])
     likeness, answered = meanings @ meanings.T, near + shared.sentences
-    evidence = Evidence(entries, pairs, totals, match, overall, likeness, answered)
+    evidence = Evidence(entries, pairs, totals, match, overall, by_title, likeness, answered)
     return evidence.likeliest(n, evidence.strength)
 
 

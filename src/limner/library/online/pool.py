@@ -30,9 +30,9 @@ from limner.sources.online.service import Wanted
 class _Extended(Collection):
     """A collection whose last shard holds search results."""
 
-    def _idf(self, terms: Sequence[str], frequency: Floats) -> Floats:
+    def _idf(self, terms: Sequence[str], frequency: Floats, least_size: int = 0) -> Floats:
         """The words searched for are all over the results, and are no less telling for that."""
-        idf = super()._idf(terms, frequency)
+        idf = super()._idf(terms, frequency, least_size)
         if self.language != "en":
             return idf
         online = len(self.shards[-1].ids) / max(1, self.size)
