@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Literal
 
 from limner.notices import Notice
 
@@ -12,8 +13,27 @@ log = logging.getLogger("limner")
 
 # Told (task, done, total) in place of a bar, by programs that show progress their own way.
 watcher: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("watcher", default=None)
-# Puts a question to the user, for interfaces that can. It gives None if nobody is there.
-asker: ContextVar[Callable[[Notice], bool | None]] = ContextVar("asker", default=lambda _: None)
+Answer = bool | Literal["not now"] | None  # None if nobody is there.
+# Puts a question to the user, for interfaces that can.
+asker: ContextVar[Callable[[Notice], Answer]] = ContextVar("asker", default=lambda _: None)
+
+
+def may_download(question: str, remember_no: Callable[[], object]) -> bool | None:
+    """None if nobody is there to ask. Only the user's own no is remembered."""
+    answer = asker.get()(Notice("download", question))
+    if answer is False:
+        remember_no()
+    return False if answer == "not now" else answer
+
+
+@contextmanager
+def no_downloads() -> Iterator[None]:
+    """For an interface that cannot put the question now, and must not answer for the user."""
+    token = asker.set(lambda _: "not now")
+    try:
+        yield
+    finally:
+        asker.reset(token)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from small_encoders import Colours
 import limner
 from limner import settings
 from limner.describing.drafting import AltRequest, draft_alt_texts
-from limner.progress import asker
+from limner.progress import asker, no_downloads
 
 PICTURE = encoded(scene())
 
@@ -63,6 +63,14 @@ def test_a_no_to_the_download_holds_until_drafts_are_asked_for(user):
     user.answer = True
     with pytest.raises(limner.LimnerError, match="cannot be had"):  # The hub is out of reach.
         limner.describe(PICTURE)
+
+
+def test_not_now_is_not_remembered_as_a_no(user):
+    with no_downloads():
+        [note] = draft_alt_texts([AltRequest(PICTURE)], checker=Colours()).notes
+    assert (note.code, user.questions) == ("alt-not-downloaded", [])
+    draft_alt_texts([AltRequest(PICTURE)])
+    assert len(user.questions) == 1
 
 
 @pytest.mark.parametrize(("download", "said"), [("1 GB", "That needs"), ("", "cannot be had")])

@@ -91,6 +91,17 @@ def test_the_large_download_is_never_a_surprise(captioned, caplog, bare, answer,
     assert bool(encoder.loads) == fetches == (f"{bare} picture" not in caplog.text)
 
 
+@pytest.mark.parametrize(("first", "fetches"), [(False, False), ("not now", True)])
+def test_only_the_users_own_no_is_remembered(captioned, first, fetches):
+    source, encoder = captioned({"a.jpg": {}}), Colours(download="1.5 GB")
+    for answer in first, True:
+        assert not encoder.loads
+        asking = asker.set(lambda _, answer=answer: answer)
+        Library.of(source, picture_encoder=encoder).close()
+        asker.reset(asking)
+    assert bool(encoder.loads) == fetches
+
+
 @pytest.mark.parametrize("how", ["cut", "garbled", "gone"])
 def test_damage_to_anything_in_the_cache_is_mended(paints, how):
     def library():

@@ -15,7 +15,7 @@ from limner.errors import LimnerError, ModelError, OutputError, PictureError
 from limner.files import PathLike, write_bytes
 from limner.notices import Notice, Remedy, Setting
 from limner.pictures.record import Picture
-from limner.progress import asker, count, log, progress
+from limner.progress import count, log, may_download, progress
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -206,11 +206,9 @@ def _require_consent(downloads: dict[str, str], pictures: int, asked_for: bool) 
     needed = " and ".join(f"{name} ({size})" for name, size in downloads.items())
     if asked_for or not declined.exists():
         question = f"Alt text can be drafted for {count(pictures, 'picture')}. Download {needed}?"
-        answer = asker.get()(Notice("download", question))
+        answer = may_download(question, lambda: _remember(declined, ""))
         if answer is None:
             answer = asked_for or "the picture model" not in downloads
-        elif not answer:
-            _remember(declined, "")
     if not answer:
         fact = f"No alt text was drafted for {count(pictures, 'picture')}. That needs {needed}."
         raise ModelError(Notice("alt-not-downloaded", fact, Remedy.DESCRIBE))

@@ -20,7 +20,7 @@ from limner.library.rows import Caption, Row, Source, model_key
 from limner.notices import Notice, Remedy
 from limner.parallel import in_threads
 from limner.pictures.marks import UNWANTED
-from limner.progress import asker, count, log, progress
+from limner.progress import count, log, may_download, progress
 from limner.sources.listing import Listing, Scan, Skipped
 
 SEAL_EVERY = 4096  # Readers index what is not sealed for themselves.
@@ -220,9 +220,7 @@ class Indexer:
             question = (
                 f"{many} can be searched by their pixels. Download the picture model ({size})?"
             )
-            answer = asker.get()(Notice("download", question))
-            if answer is False:
-                catalog.set("pixels_declined", "yes")
+            answer = may_download(question, lambda: catalog.set("pixels_declined", "yes"))
         if answer is None:
             counts = catalog.counts()
             answer = 2 * counts.captioned < counts.pictures

@@ -23,7 +23,7 @@ from limner.pictures.credit import credit_text
 from limner.pictures.export import export
 from limner.pictures.record import Picture
 from limner.pictures.relocating import relocated
-from limner.progress import asker, log
+from limner.progress import log, no_downloads
 from limner.storage import plain
 
 Json = dict[str, Any]
@@ -54,15 +54,13 @@ def as_tool(method: Callable[..., Answer]) -> Callable[..., CallToolResult]:
 
     @wraps(method)
     def tool(**arguments: object) -> CallToolResult:
-        with _one_at_a_time:
+        with _one_at_a_time, no_downloads():
             log.addHandler(heard := _Heard())
-            asking = asker.set(lambda question: False)  # Only the user may agree to a download.
             try:
                 answer = method(**arguments)
             except LimnerError as problem:
                 raise ToolError(_encodable(worded(problem))) from None
             finally:
-                asker.reset(asking)
                 log.removeHandler(heard)
         notes = dict.fromkeys(map(worded, [*answer.data.get("notes", ()), *heard.notes]))
         text = _encodable(json.dumps(answer.data | {"notes": list(notes)}, ensure_ascii=False))

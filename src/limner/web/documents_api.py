@@ -15,13 +15,13 @@ from limner.articles.plan import Plan, check_place
 from limner.articles.suggesting import suggest
 from limner.documents.model import Document
 from limner.documents.page import body_html
+from limner.progress import no_downloads
 from limner.web.asking import BYTES, Asked, Scope, Words
 from limner.web.desk import Desk, TheDesk
 from limner.web.pictures_api import MOST_SHOWN, Found, ShownHit
 from limner.web.schema import like, realised
 from limner.web.showing import FILE, attachment, shown
 from limner.web.work.context import require_allowed
-from limner.web.work.downloadable import no_downloads
 from limner.web.work.drafts import pictures_of
 
 router = APIRouter(prefix="/documents", tags=["documents"])

@@ -1,7 +1,5 @@
 """Models that would help a draft. None is downloaded until the user asks for it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Literal
 
 from pydantic import BaseModel
@@ -9,9 +7,6 @@ from pydantic import BaseModel
 from limner import settings
 from limner.encoders.models import Model
 from limner.encoders.shipped import shipped_encoders
-from limner.errors import ModelError
-from limner.notices import Notice
-from limner.progress import asker
 
 ModelName = Literal["pictures", "alt-text"]
 
@@ -45,17 +40,3 @@ def _drafter() -> Model:
     from limner.describing.smolvlm import SMOLVLM
 
     return Model(SMOLVLM)
-
-
-@contextmanager
-def no_downloads() -> Iterator[None]:
-    """A plain no would be remembered, and none at all may pass for a yes."""
-
-    def refuse(question: Notice) -> bool:
-        raise ModelError(Notice("not-downloaded", "That needs a model which is not here yet."))
-
-    token = asker.set(refuse)
-    try:
-        yield
-    finally:
-        asker.reset(token)

@@ -13,10 +13,10 @@ from limner.articles.plan import Plan
 from limner.library.collection import Collection
 from limner.library.online.fetching import Fetcher
 from limner.library.search import LONGEST_QUERY, search
+from limner.progress import no_downloads
 from limner.web.asking import Words
 from limner.web.wording import for_client
 from limner.web.work.context import Context
-from limner.web.work.downloadable import no_downloads
 from limner.web.work.drafts import Draft
 from limner.web.work.edits import Edit
 from limner.web.work.models import trained_model
