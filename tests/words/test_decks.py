@@ -34,6 +34,16 @@ def test_lists_of_one_name_give_decks_that_do_not_replace_each_other(deck_of):
     assert german == deck_of("owl - die Eule", "German.apkg", "--overwrite", folder="de")
 
 
+def test_plain_lists_of_one_name_share_no_note(deck_of, tmp_path):
+    german = deck_of("owl\nlemon", "German.apkg", folder="de")
+    french = deck_of("owl\ncanoe", "French.apkg", folder="fr")
+    assert OWL_IN_WORDS in german and not set(german) & set(french)
+    assert german == deck_of("owl\nlemon", "German.apkg", "--overwrite", folder="de")
+    assert set(german) < set(deck_of("owl\nlemon\ncanoe", "German-2.apkg", folder="de"))
+    (tmp_path / "German.apkg").unlink()
+    assert french == deck_of("owl\ncanoe", "French.apkg", "--overwrite", folder="fr")
+
+
 def test_a_deck_of_the_first_release_keeps_its_ids(deck_of):
     assert deck_of("owl", "plain.apkg") == deck_of("owl - Eule", "words.apkg") == [OWL_IN_WORDS]
     assert deck_of("owl - Eule", "German.apkg", "--title", "words") == [OWL_IN_WORDS]

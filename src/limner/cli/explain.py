@@ -80,9 +80,9 @@ def run(arguments: Namespace) -> int:
             collage.checked_suffix(out.suffix, collage.SUFFIXES, "a collage")
         refuse_existing(out, arguments.overwrite)
     title = arguments.title or (files[0].stem if files else dictionary.Dictionary.title)
-    is_own = bool(files) and not arguments.title and any(e.hint or e.definition for e in listed)
-    if out and out.suffix.lower() == ".apkg" and is_own:
-        title = title_for_list(title, out)
+    if out and out.suffix.lower() == ".apkg" and files and not arguments.title:
+        is_own = any(each.hint or each.definition for each in listed)
+        title = title_for_list(title, (each.word for each in listed), out, is_own=is_own)
 
     named = arguments.library or arguments.pictures or arguments.text_model or arguments.pixels
     library = options.open_library(arguments) if named else limner.Library.own()

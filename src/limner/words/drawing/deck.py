@@ -4,7 +4,7 @@ import io
 import json
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from hashlib import blake2b
 from html import escape
@@ -91,24 +91,37 @@ def _packed(package: Any, media: dict[str, bytes]) -> bytes:
     return file.getvalue()
 
 
-def title_for_list(name: str, out: Path) -> str:
-    """The title of the deck at `out`, for a list that brings its own hints or translations.
+def title_for_list(name: str, words: Iterable[str], out: Path, *, is_own: bool) -> str:
+    """The title of the deck at `out`. `is_own` says that its list has hints or translations.
 
     Anki takes notes of the same title and word for one, and many a list is called "words". So the
-    title names both files, unless the deck that is being replaced went by the list's name alone.
+    title names both files if the list is one's own, or if a deck beside `out` has its name for
+    another list. A deck that is being replaced keeps its title.
     """
-    return name if out.stem == name or name in _titles_in(out) else f"{name} ({out.stem})"
+    both, listed = f"{name} ({out.stem})", {_text(word).lower() for word in words}
+    titles, _ = _contents(out)
+    if out.stem == name or name in titles:
+        return name
+    # A list that has only grown, or only shrunk, is the same list.
+    is_taken = (
+        name in theirs and not (known <= listed or listed <= known)
+        for theirs, known in map(_contents, out.parent.glob("*.apkg"))
+    )
+    return both if is_own or both in titles or any(is_taken) else name
 
 
-def _titles_in(path: Path) -> list[str]:
+def _contents(path: Path) -> tuple[list[str], set[str]]:
+    """A deck's titles and its words."""
     try:
         with ZipFile(path) as archive, closing(sqlite3.connect(":memory:")) as database:
             with archive.open(_DATABASE) as file:
                 database.deserialize(file.read(_LARGEST_DATABASE))
             [decks] = database.execute("SELECT decks FROM col").fetchone()
-        return [each["name"] for each in json.loads(decks).values()]
+            notes = database.execute("SELECT flds FROM notes")
+            words = {fields.partition("\x1f")[0].lower() for (fields,) in notes}
+        return [each["name"] for each in json.loads(decks).values()], words
     except Exception:  # Whatever else is there, it is no deck of Limner's.
-        return []
+        return [], set()
 
 
 def _text(text: str) -> str:
