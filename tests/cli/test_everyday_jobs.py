@@ -152,10 +152,6 @@ def test_a_teachers_list(example_library, command, tmp_path):
         command("explain", listed, "--library", example_library.directory, "--json").out
     )
     owl, _, fly, _ = book["collages"]
-    assert (book["title"], owl["hint"], fly["hint"], fly["definition"]) == (
-        "Week 3",
-        "",
-        "verb",
-        "",
-    )
+    assert (book["title"], owl["hint"], fly["hint"]) == ("Week 3", "noun", "verb")
+    assert "through the air" in fly["definition"]
     assert "bird" in owl["definition"]
