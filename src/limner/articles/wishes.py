@@ -20,7 +20,7 @@ from limner.documents.reading import PICTURE_SUFFIXES
 from limner.language import wordnet
 from limner.language.terms import stop_words, words
 from limner.library.entry import Entry, copies_among
-from limner.library.search import _scored
+from limner.library.search import match_scores
 from limner.library.supply import Supply
 from limner.notices import Notice, Remedy
 
@@ -116,7 +116,7 @@ def matches(phrase: str, supply: Supply) -> list[tuple[Entry, float, float]]:
     """Each with its score for the phrase, and for its subject: a lake alone is no cat in a lake."""
     scores = {int(hit.picture.id, 16): hit.score for hit in supply.search(phrase, _HITS)}
     among, subject = supply.collection.only(scores), _subject(phrase)
-    alone = _scored(among, subject, _HITS) if subject and scores else {}
+    alone = match_scores(among, subject, _HITS) if subject and scores else {}
     of_subject = {entry.picture.id: score for entry, score in alone.items()}
     return [
         (entry, scores[int(entry.picture.id, 16)], of_subject.get(entry.picture.id, not subject))

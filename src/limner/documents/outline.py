@@ -16,6 +16,18 @@ from limner.documents.wishes import bracketed
 from limner.pictures import wording
 
 ICON_PIXELS = 64
+# The title of a slide that has no subject of its own, such as an agenda or a closing slide.
+SIGNPOST = re.compile(
+    r"((today's|today’s|our|the|meeting|course|lesson|talk|presentation) )?"
+    r"(agenda|outline|(table of )?contents|plan for today|today|what we('ll|’ll| will) cover"
+    r"|inhalt(sverzeichnis)?|gliederung|tagesordnung|sommaire|ordre du jour|[ií]ndice|contenidos?"
+    r"|sum[aá]rio|inhoud|目录|目次|содержание"
+    r"|references|sources|bibliography|further reading|credits|acknowledge?ments|glossary"
+    r"|contact( us)?|(any )?questions|q ?& ?a|the end|(thanks|thank you|vielen dank)\b.{0,40}"
+    r"|danke|fragen|quellen|merci|gracias|preguntas|grazie|obrigad[oa])"
+    r"( \(?(\d+(/\d+)?|cont\w*\.?)\)?)?\W*",
+    re.IGNORECASE,
+)
 
 Kind = Literal["matter", "title", "heading", "prose", "caption", "picture", "wish", "other"]
 

@@ -39,7 +39,7 @@ class Hit:
 def search(collection: Collection, text: str, n: int) -> list[Hit]:
     check_query(text, n)
     depth = max(2 * n, 40)
-    scores = _scored(collection, text, depth)
+    scores = match_scores(collection, text, depth)
     if when := next(mentions(text), None):
         # Those taken then match the date, and need only match the rest.
         rest = f"{text[: when.start]} {text[when.end :]}"
@@ -49,7 +49,7 @@ def search(collection: Collection, text: str, n: int) -> list[Hit]:
             )
             dated = {
                 e: _OF_DATE + (1 - _OF_DATE) * s
-                for e, s in _scored(then, rest, depth).items()
+                for e, s in match_scores(then, rest, depth).items()
                 if s >= WEAKEST
             }
         else:
@@ -61,7 +61,8 @@ def search(collection: Collection, text: str, n: int) -> list[Hit]:
     return _hits(list(scores), np.array(list(scores.values())), n, WEAKEST)
 
 
-def _scored(collection: Collection, text: str, depth: int) -> dict[Entry, float]:
+def match_scores(collection: Collection, text: str, depth: int) -> dict[Entry, float]:
+    """Of the candidates for a text, however weak."""
     stems = collection.analyser.stems(text)
     # To a model that knows only English, "Angeln" is an angel.
     meaning = collection.encode(["" if is_foreign(text, collection) else text])

@@ -8,9 +8,7 @@ from limner.pictures.dates import best_date
 from limner.pictures.licences import UNKNOWN, Licence, licence_in, stated_licence
 from limner.pictures.positions import parse_position
 from limner.pictures.record import Picture, Private
-from limner.pictures.wording import MAX_LENGTH as MAX_LENGTH
-from limner.pictures.wording import is_file_name
-from limner.pictures.wording import tidy as tidy
+from limner.pictures.wording import is_file_name, tidy
 
 # Keyed by Picture's field names, by `keywords.FIELDS`, and by these: headline, licence_url, tool,
 # latitude, longitude, make, model, taken_utc, digitized, and unwanted (a reason from `marks`).

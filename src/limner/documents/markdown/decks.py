@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from limner.documents.front_matter import FrontMatter
-from limner.documents.outline import Block, Outline
+from limner.documents.outline import SIGNPOST, Block, Outline
 
 # "quarto" is its revealjs format, and "pandoc" any other kind of slides from it or R Markdown.
 Program = Literal["marp", "reveal", "quarto", "beamer", "pandoc"]
@@ -32,10 +32,6 @@ _HAS_OWN_DESIGN = re.compile(
     r"""_class:.{0,40}\b(lead|title|cover)|\.title-slide|background-?(image|video|iframe)"""
     r"""|data-background=["'][^#]|\{[^{}\n]{0,200}\.(scrollable|center)\b""",
     re.IGNORECASE,
-)
-_NO_SUBJECT = re.compile(
-    r"(?i)(agenda|outline|(table of )?contents|thanks?( you)?|(any )?questions|q ?& ?a"
-    r"|references|sources|contact)\W*"
 )
 
 
@@ -135,7 +131,7 @@ def _is_title(shown: list[Block], is_first: bool, program: Program, has_subheadi
     """Of the deck or of a part of it; or its agenda, or its end."""
     heading = next((block for block in shown if block.kind in ("title", "heading")), None)
     prose = "\n".join(block.text for block in shown if block.kind == "prose")
-    if heading and _NO_SUBJECT.fullmatch(heading.text):
+    if heading and SIGNPOST.fullmatch(heading.text):
         return True
     is_top = bool(heading and heading.kind == "title")
     if program not in ("marp", "reveal"):  # There the front matter makes the title slide.

@@ -10,7 +10,7 @@ from limner.documents import names
 from limner.documents.glossary import HEADING
 from limner.documents.model import Anchors, ExistingPicture, Paragraph, Wish
 from limner.documents.office import Xml
-from limner.documents.outline import Outline, tidy
+from limner.documents.outline import SIGNPOST, Outline, tidy
 from limner.documents.pptx.room import room_on
 from limner.documents.pptx.shapes import find, is_on, setting, tag
 from limner.documents.pptx.slides import LEGEND_PREFIX, POWERPOINT, Deck, Slide
@@ -18,17 +18,6 @@ from limner.documents.pptx.wishes import wishes_on
 from limner.documents.wishes import bracketed
 
 _FEW_WORDS = 30
-_SIGNPOST = re.compile(
-    r"((today's|today’s|our|the|meeting|course|lesson|talk|presentation) )?"
-    r"(agenda|outline|(table of )?contents|plan for today|today|what we('ll|’ll| will) cover"
-    r"|inhalt(sverzeichnis)?|gliederung|tagesordnung|sommaire|ordre du jour|[ií]ndice|contenidos?"
-    r"|sum[aá]rio|inhoud|目录|目次|содержание"
-    r"|references|sources|bibliography|further reading|credits|acknowledge?ments|glossary"
-    r"|contact( us)?|(any )?questions|q ?& ?a|the end|(thanks|thank you|vielen dank)\b.{0,40}"
-    r"|danke|fragen|quellen|merci|gracias|preguntas|grazie|obrigad[oa])"
-    r"( \(?(\d+(/\d+)?|cont\w*\.?)\)?)?\W*",
-    re.IGNORECASE,
-)
 _TITLE_LAYOUT = re.compile(r"(?i)title slide|section (header|title)|^(cover|divider|title)$")
 _EXHIBITS = ("chart", "chartex", "diagram", "ole")
 
@@ -103,7 +92,7 @@ def _name_of(slide: Slide) -> str:
 def _is_agenda(slide: Slide, lines: list[str], titles: set[str]) -> bool:
     """By its title, or by listing those of other slides. Closing slides are of its kind."""
     listed = sum(line.casefold().lstrip("0123456789.) ") in titles for line in lines)
-    return bool(_SIGNPOST.fullmatch(slide.title)) or listed >= max(2, 0.6 * len(lines))
+    return bool(SIGNPOST.fullmatch(slide.title)) or listed >= max(2, 0.6 * len(lines))
 
 
 def _is_pictured(slide: Slide) -> bool:

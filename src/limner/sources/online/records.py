@@ -7,8 +7,9 @@ from html.parser import HTMLParser
 from typing import Any
 
 from limner.pictures.credit import web_link
-from limner.pictures.fields import MAX_LENGTH, merge, tidy
+from limner.pictures.fields import merge
 from limner.pictures.record import Picture
+from limner.pictures.wording import MAX_LENGTH, tidy
 
 # What reading JSON of an unexpected shape raises.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)

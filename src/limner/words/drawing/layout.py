@@ -13,6 +13,7 @@ from math import exp, log
 import numpy as np
 
 from limner.arrays import Floats
+from limner.pictures.cropping import may_crop
 from limner.pictures.record import Picture
 
 WIDTH = 1200
@@ -39,10 +40,6 @@ class Layout:
     width: int
     height: int
     boxes: tuple[Box, ...]
-
-
-def may_crop(picture: Picture) -> bool:
-    return picture.licence.modifiable is not False
 
 
 def rank_areas(n: int) -> Floats:

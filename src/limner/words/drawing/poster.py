@@ -6,10 +6,11 @@ from PIL import Image, ImageDraw
 
 from limner.parallel import in_threads
 from limner.pictures.credit import credit_text
+from limner.pictures.cropping import may_crop
 from limner.pictures.export import MEDIA_TYPES, Export, encode
 from limner.pictures.record import Picture
 from limner.words.drawing.drawable import Drawable
-from limner.words.drawing.layout import WIDTH, may_crop
+from limner.words.drawing.layout import WIDTH
 from limner.words.drawing.lettering import Pen
 from limner.words.drawing.tiles import Fitted, fit_all
 

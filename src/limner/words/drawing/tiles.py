@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-import numpy as np
 from PIL import Image, ImageDraw
 
-from limner.arrays import Floats
 from limner.errors import PictureError
 from limner.parallel import in_threads
+from limner.pictures.cropping import cropped, ground_of, may_crop, overview
 from limner.pictures.decoding import decode, read_file
 from limner.pictures.record import Picture
-from limner.words.drawing.layout import Box, Layout, lay_out, may_crop, row_of
+from limner.words.drawing.layout import Box, Layout, lay_out, row_of
 
 GUTTER = 4
 LEAST_KEPT = 0.5  # A picture that would lose more than half is shown whole.
 _EDGE = "#ddd8cf"
 
-_MAP = 40  # Cells each way in the map of what matters.
 _TINTS = ("#fdf0d5", "#dcecf5", "#e3f0da", "#fbe3dc", "#ebe4f4", "#d9f0ec", "#f4ecdf")
 
 
@@ -60,41 +58,13 @@ def fit(
     image = image.convert("RGB")
     ratio = (image.width * box.height) / (image.height * box.width)
     kept = min(ratio, 1 / ratio)
-    small = np.asarray(image.resize((_MAP, _MAP), Image.Resampling.BOX), np.float32)
-    rim = np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
-    edge = np.median(rim, axis=0)
-    # Diagrams and cut-outs stand on white, which can be extended unseen.
-    on_paper = bool(edge.min() > 235 and (np.abs(rim - edge).max(axis=1) < 24).mean() > 0.8)
+    colour, on_paper = ground_of(overview(image))  # White can be extended unseen.
     if on_paper or kept < LEAST_KEPT or not may_crop(picture):
-        colour = "#" + bytes(edge.astype(np.uint8)).hex()
         tile = _matted(image, size, size, colour)
         if on_paper:  # Or white tiles would run into each other.
             ImageDraw.Draw(tile).rectangle((0, 0, box.width - 1, box.height - 1), outline=_EDGE)
         return Fitted(picture, box, tile, False, on_paper)
-    window = subject_window(interest(small), kept, across=ratio > 1)
-    left, top, right, bottom = (float(edge) for edge in window * (image.size * 2))
-    tile = image.resize(size, Image.Resampling.BICUBIC, (left, top, right, bottom))
-    return Fitted(picture, box, tile, kept < 0.98, False)
-
-
-def interest(small: Floats) -> Floats:
-    """Where the subject probably is: detail, and colours unlike the picture's usual one."""
-    detail = np.hypot(*np.gradient(small.mean(axis=2)))
-    unusual = np.linalg.norm(small - np.median(small, axis=(0, 1)), axis=2)
-    return np.asarray((detail / (detail.mean() + 1e-3) + unusual / (unusual.mean() + 1e-3)) ** 2)
-
-
-def subject_window(interest: Floats, kept: float, *, across: bool) -> Floats:
-    """The left, top, right and bottom, from 0 to 1, of the crop that holds most interest."""
-    profile = interest.sum(axis=0 if across else 1) + 1e-6
-    totals = np.concatenate([[0], np.cumsum(profile / profile.sum())])
-    edges, shifts = np.linspace(0, 1, len(totals)), np.linspace(0, 1, 21)
-    starts = shifts * (1 - kept)
-    held = np.interp(starts + kept, edges, totals) - np.interp(starts, edges, totals)
-    usual = 0.5 if across else 0.2  # Heads are near the top.
-    start = starts[(held - (0.8 if across else 1.6) * (1 - kept) * (shifts - usual) ** 2).argmax()]
-    end = min(start + kept, 1)
-    return np.array([start, 0, end, 1] if across else [0, start, 1, end])
+    return Fitted(picture, box, cropped(image, size), kept < 0.98, False)
 
 
 def _covering(picture: Picture, size: tuple[int, int]) -> Image.Image:
