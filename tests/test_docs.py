@@ -71,6 +71,13 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_is_in_the_reference(name, command):
+    reference = (ROOT / "docs/reference.md").read_text("utf-8")
+    options = set(re.findall(r"--[a-z][\w-]+", command(name, "--help").out))
+    assert options - {"--output", *re.findall(r"--[\w-]+", reference)} <= {"--help"} < options
+
+
 def test_every_command_and_public_name_is_in_the_reference():
     reference = (ROOT / "docs/reference.md").read_text("utf-8")
     assert [name for name in COMMANDS if f"`limner {name}" not in reference] == []
