@@ -17,7 +17,7 @@ from limner.pictures.sequence import earlier
 
 ARRANGING = ("sharpness", "stack", "near", "reach", "order", "order_prior", "order_evidence")
 CHOOSING = {
-    "neighbourly": (0.3, 0.5, 0.7),
+    "neighbourly": (0.5, 0.7, 0.9),
     "place_weight": (0.15, 0.4, 0.7),
     "spread": (0, 0.4, 0.8, 1.4),
 }

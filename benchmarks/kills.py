@@ -74,7 +74,7 @@ def indexing(scratch, kills):
 
 
 def writing(scratch, kills):
-    """The document is afterwards the old one or the new one, and every picture it links is whole."""
+    """The document is afterwards the old one or the new one, and each linked picture is whole."""
     post, before = scratch / "post.md", (EXAMPLES / "article.md").read_bytes()
     post.write_bytes(before)
     with closing(limner.Library.of(EXAMPLES / "pictures", pixels=False)) as library:

@@ -228,11 +228,11 @@ def layout(model):
             for example in some
         ]
 
-    captioned = textbooks("whole", training[::3])
+    captioned = textbooks("whole", training)
     own = [
         case for times in ("dated", "shuffled") for case in sites(times, lambda _, e: ids_of([e]))
     ]
-    model = replace(model, layout=fit_arranging(own + captioned, Layout()))
+    model = replace(model, layout=fit_arranging(own + captioned[::3], Layout()))
     # The captioned archive counts as much as all the sites together.
     bare = [replace(case, group="sites") for case in sites("dated", lambda some, _: ids_of(some))]
     return fit_choosing(captioned + bare, model, ["neighbourly", "place_weight", "spread"])

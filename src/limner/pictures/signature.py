@@ -108,8 +108,10 @@ def near_copies(ours: Shots, theirs: Shots, same_scene: Mask | None = None) -> M
         # Two pictograms or screenshots can agree on average, and differ in one place.
         copy = (apart <= _COPY_DISTANCE) & (gaps[:, _SKETCH].max(axis=1) <= _COPY_DETAIL)
         copy &= gaps[:, _MEANS].max(axis=1) <= _COPY_COLOUR
-        moment = np.abs(theirs.seconds[others] - ours.seconds[row]) <= _BURST_SECONDS
-        near[row, others] |= copy | (moment & (apart <= _BURST_DISTANCE))
+        seconds = np.abs(theirs.seconds[others] - ours.seconds[row])
+        # Little moves within a second, so two scans with one time are not taken for a burst.
+        moved = np.where(seconds, _BURST_DISTANCE, _BURST_DISTANCE / 2)
+        near[row, others] |= copy | ((seconds <= _BURST_SECONDS) & (apart <= moved))
     return near
 
 
