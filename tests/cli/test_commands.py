@@ -125,4 +125,4 @@ def test_the_command_words_every_remedy_and_the_library_names_no_flag():
         flags = [
             s for s in strings if isinstance(s, str) and re.search(r"\s(--[a-z]{3}|-[kno]\s)", s)
         ]
-        assert path.parent.name in ("cli", "web") or not flags, path
+        assert path.parent.name in ("cli", "web", "mcp") or not flags, path
