@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -149,7 +150,8 @@ class _Reader:
         self._notes: list[tuple[int, Notice]] = []
 
     def _note(self, line: _Line, code: str, what: str) -> None:
-        text = one_line(", ".join(filter(None, line.cells)))[:60]
+        first = islice(filter(None, line.cells), 21)  # A long row may get a note for each cell.
+        text = one_line(", ".join(cell[:200] for cell in first))[:60]
         self._notes.append((line.number, Notice(code, f"Line {line.number}, “{text}”, {what}.")))
 
     def table(
