@@ -301,6 +301,8 @@ def test_a_draft_follows_its_files_and_marks_one_that_is_gone(page, serving, cap
     expect(page.locator(".report")).to_contain_text("No longer in the library: “00.jpg”, “01.jpg”")
     api.call("sources", path=str(api.folder))
     api.settled()
+    come_back(page)
+    expect(page.locator(".report")).to_contain_text("No longer in the library: “00.jpg”, “01.jpg”")
     button(figure(page, heron), "Find another picture").click()
     turned = choose(page)
     assert api.call("search", text="heron")["hits"][0]["picture"]["id"] == turned != heron

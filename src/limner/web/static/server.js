@@ -17,9 +17,10 @@ export const isBusy = () => overview.job?.state === "running";
 export const freshness = () => [doubts, overview.job?.number, isBusy() || overview.stamp].join();
 
 /** For what the server cannot tell by itself, such as a file that was deleted. */
-export function doubt() {
+export async function doubt() {
   doubts += 1;
-  return lookAgain();
+  await lookAgain();
+  redraw(); // Even if the server's answer is the same, since drawing is what asks again.
 }
 
 export async function lookAgain() {

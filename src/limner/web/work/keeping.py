@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import msgspec
 
+from limner.errors import LimnerError
 from limner.pictures.record import Picture
 from limner.storage import to_json
 from limner.web.problems import Refusal
@@ -31,6 +33,7 @@ class Keeper:
 
     def __init__(self, store: Store, find: Callable[[str], Picture | None]) -> None:
         self.store, self._find = store, find
+        self._paths: dict[str, Path | None] = {}  # Where each picture was last seen.
 
     def read(self, id: str, kind: type[State]) -> tuple[Item, State]:
         """Work that has not been begun is empty, at revision 0."""
@@ -39,11 +42,15 @@ class Keeper:
     def _read(self, id: str, kind: type[State]) -> tuple[Item, State, str]:
         if not (found := self.store.read(id)):
             return Item(id=id, **dict(kind().summary)), kind(), _step(kind()).state
-        picture = cache(self._picture)
+        moved: dict[str, str] = {}
+        picture = cache(partial(self._picture, moved))
         state = json.loads(
             found[1],
             object_hook=lambda each: picture(*each[_PICTURE]) if _PICTURE in each else each,
         )
+        if moved:  # So that one which is renamed and then lost is known by its last name.
+            with suppress(LimnerError):  # A full disk must not keep work from being read.
+                self.store.update_records(moved)
         if state.pop("type") != kind.__name__:
             raise Refusal(404, "no-work", "That is another kind of work.")
         return found[0], _converted(state, kind), found[1]
@@ -66,8 +73,10 @@ class Keeper:
         record = self.store.record(id)
         return _converted(json.loads(record), Picture) if record else None
 
-    def _picture(self, id: str, draft: str = "") -> Picture:
-        picture = self._find(id) or self.last_seen(id) or Picture(id)
+    def _picture(self, moved: dict[str, str], id: str, draft: str = "") -> Picture:
+        if (found := self._find(id)) and found.path != self._paths.get(id):
+            self._paths[id], moved[id] = found.path, _record(found)
+        picture = found or self.last_seen(id) or Picture(id)
         return picture if picture.drafted_alt == draft else replace(picture, drafted_alt=draft)
 
 

@@ -194,6 +194,10 @@ class Store:
             asked = "SELECT data FROM files WHERE work = ? AND digest = ?"
             return bytes(sql.execute(asked, [id, digest]).fetchone()[0])
 
+    def update_records(self, pictures: Mapping[str, str]) -> None:
+        with self._transaction() as sql:
+            sql.executemany("REPLACE INTO pictures VALUES (?, ?)", pictures.items())
+
     def record(self, picture: str) -> str | None:
         with self._transaction("DEFERRED") as sql:
             found = sql.execute("SELECT record FROM pictures WHERE id = ?", [picture]).fetchone()
