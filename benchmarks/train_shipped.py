@@ -7,6 +7,7 @@ import argparse
 import random
 from dataclasses import replace
 from functools import cache
+from math import log
 
 import everyday_data as everyday
 import rivals
@@ -232,7 +233,11 @@ def layout(model):
     own = [
         case for times in ("dated", "shuffled") for case in sites(times, lambda _, e: ids_of([e]))
     ]
-    model = replace(model, layout=fit_arranging(own + captioned[::3], Layout()))
+    fitted = fit_arranging(own + captioned[::3], Layout())
+    # Half of those times were shuffled. We assume that three in four real ones are not.
+    model = replace(
+        model, layout=replace(fitted, order_prior=round(fitted.order_prior + log(3), 3))
+    )
     # The captioned archive counts as much as all the sites together.
     bare = [replace(case, group="sites") for case in sites("dated", lambda some, _: ids_of(some))]
     return fit_choosing(captioned + bare, model, ["neighbourly", "place_weight", "spread"])

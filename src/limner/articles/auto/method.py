@@ -52,7 +52,7 @@ class Pairs:
         layout = self._layout
         near = nearby(softmax(scores.place), layout)
         worth = sigmoid(scores.choice)[:, None] * near**layout.place_weight
-        return _Table(worth, scores.fit[:, None] * np.sqrt(near / near.max(1, keepdims=True)))
+        return _Table(worth, scores.fit[:, None] * near / near.max(1, keepdims=True))
 
     @cached_property
     def appeal(self) -> list[float]:
