@@ -17,6 +17,7 @@ from limner.library.collection import Collection
 from limner.library.entry import Entry
 
 SHORT_LIST = 40
+PLAINLY_WORSE = 0.8  # Of a match, whose four parts each reach 1 at most.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,9 @@ def score(window: Article, kind: str, evidence: Evidence, model: Model) -> Score
     pictures, fit = [entry.picture for entry in evidence.entries], ranker.fit(inputs.fit)
     shift = occasion.log_odds(window, pictures, sigmoid(fit))
     place = ranker.place(inputs.place)
+    # Editors sometimes put a picture by text that has nothing to do with it. Limner does not.
+    behind = evidence.match.max(axis=0) - evidence.match
+    place[:, 1:] -= 2 * np.maximum(behind - PLAINLY_WORSE, 0).T
     place[:, 1:] += occasion.place_log_odds(window, pictures)
     return Scores(
         window,
