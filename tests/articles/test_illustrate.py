@@ -188,3 +188,10 @@ def test_a_gap_between_two_pictures_is_filled_before_one_is_doubled(captioned, t
     plan = illustrate(path, Library.of(captioned(rows), pixels=False), 2)
     assert [placement.paragraph for placement in plan.placements] == [2, 3]
     assert "ski" in stems(plan)
+
+
+def test_each_picture_follows_its_own_sentence_in_the_shortest_text(captioned):
+    rows = {"barn.jpg": "A red barn in a field", "heron.jpg": "A grey heron in a pond"}
+    text = limner.Text("A red barn stood in the field.\n\nA grey heron waded in the pond.")
+    plan = illustrate(text, Library.of(captioned(rows | {"old.jpg": "An old barn"})), 2)
+    assert stems(plan) == {"barn": 1, "heron": 2}
