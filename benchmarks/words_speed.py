@@ -21,7 +21,7 @@ from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import pairwise_distances
 from sklearn.preprocessing import minmax_scale
-from words import DATA
+from words_data import DATA
 
 import limner
 from limner.encoders.shipped import shipped_encoders
@@ -116,7 +116,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--library", type=Path)
     where = parser.parse_args().library
-    library = limner.Library(where, create=False) if where else limner.Library.of(DATA / "library")
+    library = (
+        limner.Library(where, create=False) if where else limner.Library.of(DATA / "tagged/library")
+    )
     with tempfile.TemporaryDirectory() as folder:
         collection = candidates(library, Path(folder))
         timed("plain", lambda: plain(collection, indexed=False))

@@ -48,6 +48,16 @@ def test_words_outlive_renames_edits_and_a_forgotten_source(tmp_path):
     assert (library.find("2").caption, library.find("1").caption) == ("A heron", "")
 
 
+def test_words_outlive_the_catalog(folder, tmp_path):
+    (library := Library(tmp_path / "library")).add(folder)
+    library.caption("a", caption="A heron")
+    library.close()
+    for path in tmp_path.glob("library/catalog.*"):
+        path.unlink()
+    (library := Library(tmp_path / "library")).add(folder)
+    assert found(library, "heron") == ["a.jpg"]
+
+
 def test_words_never_live_only_in_the_cache(folder, command):
     assert "A heron" in command("caption", "a", "--caption", "A heron", "--pictures", folder).out
     shutil.rmtree(settings.cache_folder())

@@ -34,6 +34,7 @@ from limner.sources.online.options import Online, kept_query
 from limner.sources.records import Record
 
 RECORDS = " (records)"  # Ends the name of a source that a program gave, after its folder.
+_LOCK = "writer.lock"
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
@@ -72,9 +73,14 @@ class Library:
 
     def _create(self, allowed: bool) -> None:
         here = self.directory
-        if here.exists() and any(
-            path.name not in _LITTER and not path.name.startswith((CATALOG, captions.FILE))
-            for path in here.iterdir()
+        was_one = (here / _LOCK).exists()  # Its catalog was deleted, say because it was damaged.
+        if (
+            here.exists()
+            and not was_one
+            and any(
+                path.name not in _LITTER and not path.name.startswith((CATALOG, captions.FILE))
+                for path in here.iterdir()
+            )
         ):
             fact = f"{here} holds other things and is not a Limner library."
             raise LibraryError(fact, Remedy.INDEX_FOLDER, [here])
@@ -256,7 +262,7 @@ class Library:
         """The one writer's connection. The system frees the lock if its holder dies."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.directory / "writer.lock")
+        lock = FileLock(self.directory / _LOCK)
         try:
             try:
                 lock.acquire(timeout=0.5)
