@@ -20,9 +20,13 @@ from pathlib import Path
 from PIL import Image
 
 import limner
+from limner.progress import watcher
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 rng = random.Random(0)
+# A fork must find no thread that holds a lock, such as a progress bar's or the tokenizer's.
+watcher.set(lambda *_: None)
+os.environ["TOKENIZERS_PARALLELISM"] = "false"
 
 
 def killed(work, longest):
@@ -30,6 +34,7 @@ def killed(work, longest):
     moment = rng.uniform(0.001, longest)
     if not (child := os.fork()):
         signal.setitimer(signal.ITIMER_PROF, moment)  # Its signal ends the process as SIGKILL does.
+        signal.alarm(20)  # One that hangs fails the check below.
         work()
         os._exit(0)
     status = os.waitpid(child, 0)[1]
@@ -102,4 +107,8 @@ def writing(scratch, kills):
 if __name__ == "__main__":
     for job in indexing, writing:
         with tempfile.TemporaryDirectory() as folder:
-            print(job.__name__, dict(job(Path(folder).resolve(), int([*sys.argv, 1000][1]) // 2)))
+            print(
+                job.__name__,
+                dict(job(Path(folder).resolve(), int([*sys.argv, 1000][1]) // 2)),
+                flush=True,
+            )

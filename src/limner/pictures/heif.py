@@ -36,6 +36,6 @@ def _check_item_types(data: bytes) -> None:
 
 @cache
 def _register() -> None:
-    from pi_heif import register_heif_opener
+    from pi_heif.as_plugin import register_heif_opener
 
     register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
