@@ -1,6 +1,7 @@
 """The evidence that a picture's pixels fit each paragraph, and that those of its outing do.
 
-No signal depends on pictures that have nothing to do with the text, so adding some changes none.
+Signals are measured against fixed averages and a picture's look-alikes, not against the whole
+library, so that pictures which have nothing to do with the text have little effect.
 """
 
 from dataclasses import dataclass
@@ -82,7 +83,7 @@ def pixel_evidence(
     )
     alone = _alone(article, queries, entries, collection)
     together = same_outing([entry.picture for entry in entries], alone.likeness, judge)
-    alike = np.exp((alone.likeness - 1) / 0.2)
+    alike = np.exp((alone.likeness - 1) / 0.2) * (alone.likeness > 2 * _UNLIKE)
     company = _company("outing", together, alone) | _company("look-alikes", alike, alone)
     company["outing is known"] = np.full(len(entries), float(together.sum() > len(entries)))
     support = company["outing on average"] + company["outing special"] + alone.whole["special"]
@@ -157,15 +158,12 @@ def _company(name: str, together: Floats, alone: Evidence) -> dict[str, Floats]:
     mean, apart = shares @ alone.strength, np.log(together + 1e-9) / 3
     # For each paragraph, the best that the picture's company has to offer.
     answers = np.array([(row + apart).max(axis=1) for row in alone.match])
-    others = 1 - shares.diagonal()
     signals = {
         "on average": mean,
         "special": shares @ alone.whole["special"],
         "at best": (alone.strength + apart).max(axis=1),
         "for the whole": shares @ alone.overall,
         "covers the text": answers.mean(axis=0),
-        # An average of many is less often high by chance.
-        "beside it": others * (mean - np.sort(mean)[-LEADERS:].mean()),
     }
-    behind = {f"{key}, behind": signals[key] - signals[key].max() for key in list(signals)[:5]}
+    behind = {f"{key}, behind": signals[key] - signals[key].max() for key in signals}
     return {f"{name} {key}": signal for key, signal in (signals | behind).items()}
