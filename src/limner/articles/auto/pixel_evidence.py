@@ -102,7 +102,8 @@ def _alone(
     encoder, pixels = collection.encoders.pictures, pixel_matrix(entries)
     model = encoder.calibration
     centred = model.centred(pixels)
-    likeness, levelled = unit(centred) @ unit(centred).T, model.levelled(centred)
+    directions, levelled = unit(centred), model.levelled(centred)
+    likeness = directions @ directions.T
 
     def cosines(vectors: Floats) -> Floats:
         return np.asarray((vectors @ levelled.T - model.offset(pixels)) * model.scale)
@@ -125,6 +126,7 @@ def _alone(
     match = matches(own, best_clause, above)
     special = matches(*(each - each @ kin.T for each in (own, best_clause, above)))
     overall = 0.4 * (of_article + of_title)
+    shared = kin @ overall
     pairs = {
         "pixels": own,
         "pixels of heading": above,
@@ -139,8 +141,8 @@ def _alone(
         "pixels of title": of_title,
         "pixels of title as they are": pixels @ queries.whole[1] * model.scale,
         "pixels at most as they are": (queries.paragraphs @ pixels.T).max(axis=0) * model.scale,
-        "pixels of the whole beyond its look-alikes": overall - kin @ overall,
-        "special": special.max(axis=0) + overall - kin @ overall,
+        "pixels of the whole beyond its look-alikes": overall - shared,
+        "special": special.max(axis=0) + overall - shared,
         "pixels of anything": anything,
         "pixels at least": match.min(axis=0),
         **{
