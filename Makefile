@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 
 .PHONY: demo test test-models benchmark platforms lock
@@ -27,21 +28,21 @@ benchmark: .venv/.tests
 
 # Checks that an install resolves to wheels on each supported system. Needs uv.
 platforms:
-	for platform in x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc \
+	for platform in aarch64-apple-darwin x86_64-pc-windows-msvc \
 		x86_64-manylinux_2_28 aarch64-manylinux_2_28; do \
-		MACOSX_DEPLOYMENT_TARGET=13.0 uv pip compile -q pyproject.toml --only-binary :all: \
-			--python-version 3.11 --python-platform $$platform >/dev/null || exit 1; \
+		MACOSX_DEPLOYMENT_TARGET=14.0 uv pip compile -q pyproject.toml --only-binary :all: \
+			--python-version $(VERSION) --python-platform $$platform >/dev/null || exit 1; \
 		echo "$$platform: wheels for everything"; done
 
 # Pins every development version. Needs uv.
 lock:
-	uv pip compile -q pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
-		--no-header --no-annotate -o requirements-dev.txt
+	uv pip compile -q pyproject.toml --all-extras --group dev --universal --python-version $(VERSION) \
+		--upgrade --no-header --no-annotate -o requirements-dev.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-# Unpinned, since older systems need older wheels.
+# Unpinned, since some systems have only older wheels.
 .venv/.runs: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q --prefer-binary -e .
 	touch $@

@@ -123,7 +123,7 @@ def main() -> None:
         latitudes=np.round(np.array(north) * STEPS).astype(np.int16),
         longitudes=np.round(np.array(east) * STEPS).astype(np.int16),
         sizes=np.round(SIZES * np.log2(np.maximum(people, 1))).astype(np.uint8),
-        ambiguities=np.array(list(map(ambiguity, names, kinds, people)), np.uint8),
+        ambiguities=np.array(list(map(ambiguity, names, kinds, people, strict=True)), np.uint8),
         area_numbers=area_numbers.astype(np.uint16),
         areas=packed(area_names),
         first_names=packed(

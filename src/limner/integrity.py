@@ -32,7 +32,7 @@ def is_intact(folder: Path, origin: str = "") -> bool:
         touched = [name for name, (_, stamp) in files.items() if _stamp(folder / name) != stamp]
         if recorded != origin or any(_checksum(folder / n) != files[n][0] for n in touched):
             return False
-    except (OSError, ValueError, TypeError, AttributeError):
+    except OSError, ValueError, TypeError, AttributeError:
         return False
     if touched:  # Copied, say. The next start need not read them.
         files |= {name: (files[name][0], _stamp(folder / name)) for name in touched}

@@ -74,7 +74,7 @@ class Notice(str):
         fact: str,
         remedy: Remedy | Setting | None = None,
         paths: Iterable[AnyPath | None] = (),
-    ) -> "Notice":
+    ) -> Notice:
         notice = super().__new__(cls, f"{fact} {remedy.value}" if remedy else fact)
         notice.code, notice.fact, notice.remedy = code, fact, remedy
         notice.paths = tuple(fspath(path) for path in paths if path)
@@ -83,6 +83,6 @@ class Notice(str):
     def __reduce__(self) -> tuple[object, ...]:
         return Notice, (self.code, self.fact, self.remedy, self.paths)
 
-    def after(self, code: str, lead: str) -> "Notice":
+    def after(self, code: str, lead: str) -> Notice:
         """This one as the cause of another, which keeps its remedy."""
         return Notice(code, f"{lead} {self.fact}", self.remedy, self.paths)

@@ -7,17 +7,15 @@ from contextvars import copy_context
 from functools import cache, partial, wraps
 from itertools import chain, islice
 from threading import Lock, local
-from typing import TypeVar
 
 from limner.settings import cores
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _this_thread = local()
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """`map` on every core, in order, running only a little ahead of the reader.
 
     One item stays on its thread, and so does work within a map that keeps every core busy.
@@ -41,7 +39,7 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
         pool.shutdown(cancel_futures=True)
 
 
-def once(load: Callable[[Item], Result]) -> Callable[[Item], Result]:
+def once[Item, Result](load: Callable[[Item], Result]) -> Callable[[Item], Result]:
     """Like `functools.cache`, but threads that ask together wait for one call."""
     cached: Callable[..., Result] = cache(load)
     lock = Lock()

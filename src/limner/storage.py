@@ -3,12 +3,11 @@
 import json
 import math
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from limner.errors import LimnerError
 from limner.files import read_bytes, reason, write_bytes
 
-Stored = TypeVar("Stored")
 LARGEST = 64 * 2**20
 
 
@@ -47,7 +46,7 @@ def read_json(path: Path, what: str, error: type[LimnerError]) -> Any:
         raise error(f"{path} is not a {what}: {reason(problem)}.") from None
 
 
-def from_plain(
+def from_plain[Stored](
     data: Any, kind: type[Stored], newest: int, what: str, error: type[LimnerError]
 ) -> Stored:
     import msgspec
@@ -77,7 +76,7 @@ def _refuse_non_finite(value: object, place: str) -> None:
             _refuse_non_finite(item, f"{place}[{index}]")
 
 
-def load_versioned(
+def load_versioned[Stored](
     path: Path, kind: type[Stored], newest: int, what: str, error: type[LimnerError]
 ) -> Stored:
     return from_plain(read_json(path, what, error), kind, newest, what, error)

@@ -43,7 +43,7 @@ class Article:
     _vectors: dict[tuple[str, str], Floats] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, document: Document) -> "Article":
+    def of(cls, document: Document) -> Article:
         paragraphs = document.paragraphs
         sample = " ".join(p.text[:600] for p in paragraphs[:: max(1, len(paragraphs) // 12)])
         written = datetime.date.fromisoformat(document.date) if document.date_is_stated else None
@@ -77,7 +77,7 @@ class Article:
         return [paragraph.heading or self.title for paragraph in self.paragraphs]
 
     @cached_property
-    def places_named(self) -> "list[list[Place]]":
+    def places_named(self) -> list[list[Place]]:
         """By each paragraph or its heading."""
         from limner.pictures.places import places_in
 
@@ -94,7 +94,7 @@ class Article:
         return np.maximum.reduceat(by_sentence, self.starts[:-1])
 
     @cached_property
-    def windows(self) -> list["Article"]:
+    def windows(self) -> list[Article]:
         if len(self.paragraphs) <= WINDOW:
             return [self]
         return [replace(self, paragraphs=part) for part in _parts(self.paragraphs)]

@@ -52,7 +52,7 @@ def glossary_words(
     document: Document,
     collection: Collection,
     most: int = MOST_WORDS,
-    own: "Iterable[str | ListedWord] | None" = None,
+    own: Iterable[str | ListedWord] | None = None,
 ) -> list[GlossaryWord]:
     """In alphabetical order: the text's hard words that have pictures, or else one's `own`.
 
@@ -94,8 +94,8 @@ def glossary_words(
 
 
 def _explained(
-    listed: "ListedWord", uses: Uses, collection: Collection, things_only: bool
-) -> "Collage":
+    listed: ListedWord, uses: Uses, collection: Collection, things_only: bool
+) -> Collage:
     """In the sense that the text uses, unless the word brings a hint."""
     from limner.words.auto.disambiguation import sense_in_context
     from limner.words.collage import Collage

@@ -51,7 +51,7 @@ def illustrate(
     filters: Filters = NO_FILTERS,
     model: Model | PathLike | None = None,
     mmr_lambda: float = 0.5,
-    glossary: "bool | Iterable[str | ListedWord]" = False,
+    glossary: bool | Iterable[str | ListedWord] = False,
     cover: bool = False,
     all_pictures: bool = False,
     each_section: bool = False,
@@ -165,7 +165,7 @@ def _add_glossary(
     plan: Plan,
     document: Document,
     collection: Collection,
-    words: "bool | Iterable[str | ListedWord]",
+    words: bool | Iterable[str | ListedWord],
 ) -> list[Notice]:
     own = None if isinstance(words, int) else words
     plan.glossary = glossary_words(document, collection, own=own)

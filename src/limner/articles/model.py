@@ -111,7 +111,7 @@ class Model:
     rivals: Network | None = None  # Whether a name in the text stands for one in a caption.
 
     @classmethod
-    def load(cls, path: PathLike) -> "Model":
+    def load(cls, path: PathLike) -> Model:
         return load_versioned(Path(path), cls, FORMAT, "model", ModelError)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:

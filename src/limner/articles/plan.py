@@ -58,7 +58,7 @@ class Plan:
         return [*self.placements, *filter(None, [self.cover])]
 
     @classmethod
-    def of(cls, source: DocumentSource) -> "Plan":
+    def of(cls, source: DocumentSource) -> Plan:
         """With no pictures yet."""
         plan = cls(Path(), "")
         plan._attach(open_document(source))
@@ -95,11 +95,11 @@ class Plan:
     # Storing
 
     @classmethod
-    def load(cls, path: PathLike) -> "Plan":
+    def load(cls, path: PathLike) -> Plan:
         return cls.from_dict(read_json(Path(path), "plan", LimnerError))
 
     @classmethod
-    def from_dict(cls, data: Any, find: Callable[[str], Picture] | None = None) -> "Plan":
+    def from_dict(cls, data: Any, find: Callable[[str], Picture] | None = None) -> Plan:
         """`find`, such as `Library.find`, looks up a picture that is given by its name."""
         return replace(
             from_plain(in_full(data, find), cls, FORMAT, "plan", LimnerError), format=FORMAT
@@ -297,7 +297,7 @@ class Plan:
         name, rendered = self._rendered(page=page, embed=False)
         return bundle(rendered, name)
 
-    def _rendered(self, *, page: bool, embed: bool) -> "tuple[str, Rendered]":
+    def _rendered(self, *, page: bool, embed: bool) -> tuple[str, Rendered]:
         from limner.documents.writing import render
 
         document, figures, glossary, cover = self._parts()

@@ -32,7 +32,7 @@ class InUse:
     file_names: set[str] = field(default_factory=set)  # Of pictures that could not be read.
 
     @classmethod
-    def by(cls, document: Document, collection: Collection) -> "InUse":
+    def by(cls, document: Document, collection: Collection) -> InUse:
         in_use = cls()
         for existing in document.pictures:
             signature = _signature(existing_picture_bytes(document, existing))

@@ -90,7 +90,7 @@ def _searches(arguments: Namespace) -> list[str]:
     return [f"{service}:{phrase}" for service in services for phrase in arguments.sources]
 
 
-def _add(library: "limner.Library", sources: list[str], arguments: Namespace) -> int:
+def _add(library: limner.Library, sources: list[str], arguments: Namespace) -> int:
     reports = []
     # A refresh keeps the terms that each search was added on.
     restated = arguments.online or arguments.allow_noncommercial or arguments.unfiltered

@@ -1,7 +1,5 @@
 """The options that several commands share."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 

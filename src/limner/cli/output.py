@@ -1,7 +1,5 @@
 """Where `illustrate` and `apply` write, and what they show."""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence

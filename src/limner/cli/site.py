@@ -1,7 +1,5 @@
 """`limner illustrate` for a whole folder."""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter

@@ -51,7 +51,7 @@ class Drafter(Protocol):
     def load(self, require_consent: Callable[[dict[str, str]], None]) -> None:
         """`require_consent` is first told the name and size of anything to download."""
 
-    def draft(self, image: "Image", paragraph: str, language: str) -> str: ...
+    def draft(self, image: Image, paragraph: str, language: str) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def draft_alt_texts(
     requests: Sequence[AltRequest],
     *,
     asked_for: bool = False,
-    checker: "PictureEncoder | None" = None,
+    checker: PictureEncoder | None = None,
 ) -> Drafts:
     """No picture, model or server that fails stops the others, or the caller's job.
 
@@ -119,7 +119,7 @@ def draft_alt_texts(
     return drafts
 
 
-def _drafter(checker: "PictureEncoder | None") -> Drafter:
+def _drafter(checker: PictureEncoder | None) -> Drafter:
     if address := settings.setting(_SERVER.name):
         from limner.describing.server import ServerDrafter
 
@@ -160,7 +160,7 @@ def _file(source: Source) -> Path | bytes:
         return Path(source)
     try:
         data = source.read(MAX_BYTES + 1) if hasattr(source, "read") else source
-    except (OSError, ValueError):
+    except OSError, ValueError:
         data = b""
     if not isinstance(data, bytes | bytearray | memoryview) or not len(data):
         raise PictureError("A picture is a path, bytes, a file open to read bytes, or a Picture.")

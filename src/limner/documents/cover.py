@@ -1,7 +1,5 @@
 """Where a document names its cover: in its front matter, or as `og:image`."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator

@@ -21,8 +21,8 @@ class Handler(Protocol):
     def write(
         self,
         document: Document,
-        figures: "Sequence[PreparedFigure]",
-        glossary: "Sequence[PreparedEntry]",
+        figures: Sequence[PreparedFigure],
+        glossary: Sequence[PreparedEntry],
     ) -> bytes:
         """The document's own bytes, with figures and a glossary spliced in."""
 

@@ -1,15 +1,11 @@
 """The form of a document's own figures, which new ones take."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from limner.documents import names
-
-T = TypeVar("T")
 
 FIGURE_TAG = re.compile(
     r"\{\{[<%]\s*(?:figure|img|image)\s|\{%-?\s*include\s+(?:[\w/-]*/)?(?:figure|image|img)[\w.-]*\s"
@@ -37,7 +33,7 @@ class Template(NamedTuple):
         return self.opening.startswith("{{") and self.opening.endswith("figure")
 
 
-def usual(items: Iterable[T]) -> T | None:
+def usual[T](items: Iterable[T]) -> T | None:
     return next((item for item, _ in Counter(items).most_common(1)), None)
 
 

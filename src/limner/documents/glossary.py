@@ -4,8 +4,6 @@ Only those are replaced. The id in the name of an entry's picture is a checksum,
 picture and half of the entry's words.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace

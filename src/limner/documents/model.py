@@ -1,7 +1,5 @@
 """The one document model that every format feeds, and what is spliced into it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path

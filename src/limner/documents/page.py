@@ -1,7 +1,5 @@
 """Any document as one self-contained page, in which none of its own markup can run."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Plain text, whether wrapped by hand or a paragraph to a line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from html import escape

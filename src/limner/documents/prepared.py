@@ -1,7 +1,5 @@
 """Figures made ready to write: the picture exported and named, its words cleaned."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -26,10 +26,10 @@ class Source:
     codec: str
 
     @classmethod
-    def of(cls, data: bytes) -> "Source":
+    def of(cls, data: bytes) -> Source:
         return cls(data, *decode(data))
 
-    def edited(self, edits: Iterable[Edit], errors: str = "xmlcharrefreplace") -> "Source":
+    def edited(self, edits: Iterable[Edit], errors: str = "xmlcharrefreplace") -> Source:
         """What is not edited is copied as bytes, since not every text encodes as it was stored."""
         exact = self.data.decode(self.codec, "surrogateescape")
         pieces, done, byte = [], 0, 0

@@ -1,7 +1,5 @@
 """What the writer asks for in the text: `<!-- picture: ... -->`, or `[picture: ...]` on a line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

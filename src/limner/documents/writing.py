@@ -1,7 +1,5 @@
 """A document with its figures, in memory or on disk."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -24,7 +24,7 @@ class Weights:
     def __init__(self, path: Path, prefix: str = "") -> None:
         self._path, self._prefix = path, prefix
 
-    def under(self, prefix: str) -> "Weights":
+    def under(self, prefix: str) -> Weights:
         return Weights(self._path, f"{self._prefix}{prefix}.")
 
     def tensor(self, name: str) -> Floats:
@@ -34,7 +34,7 @@ class Weights:
     def affine(self, name: str) -> Affine:
         return Affine(self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias"))
 
-    def layers(self, name: str) -> list["Weights"]:
+    def layers(self, name: str) -> list[Weights]:
         start = f"{self._prefix}{name}."
         with safe_open(self._path, "np") as file:
             keys = [key.removeprefix(start) for key in list(file.keys()) if key.startswith(start)]

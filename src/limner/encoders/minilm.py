@@ -79,7 +79,7 @@ class MiniLM:
         return np.array([vectors[text] for text in texts], np.float32).reshape(-1, self.width)
 
     @cached_property
-    def _network(self) -> "_Network":
+    def _network(self) -> _Network:
         return _load((self._model.prepare(quantised=self._quantised), self.fingerprint))
 
 

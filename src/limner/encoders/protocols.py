@@ -83,7 +83,7 @@ class PictureEncoder(Encoder, Protocol):
     def download(self) -> str:
         """The size of what `load` would have to fetch; empty if nothing."""
 
-    def encode_pictures(self, images: "Sequence[Image]") -> Floats: ...
+    def encode_pictures(self, images: Sequence[Image]) -> Floats: ...
 
 
 @dataclass(frozen=True)

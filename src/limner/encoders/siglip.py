@@ -90,7 +90,7 @@ class SigLIP:
         vectors = list(in_threads(_text_tower(self._built).encode, texts))
         return np.array(vectors, np.float32).reshape(-1, self.width)
 
-    def encode_pictures(self, images: "Sequence[Image]") -> Floats:
+    def encode_pictures(self, images: Sequence[Image]) -> Floats:
         from PIL.Image import Resampling
 
         size = self.side, self.side

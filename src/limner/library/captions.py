@@ -30,7 +30,7 @@ class Words:
     tags: tuple[str, ...] | None = None
 
     @classmethod
-    def checked(cls, caption: object, alt: object, tags: object) -> "Words":
+    def checked(cls, caption: object, alt: object, tags: object) -> Words:
         listed = (
             [tags] if isinstance(tags, str) else list(tags) if isinstance(tags, Iterable) else tags
         )
@@ -49,7 +49,7 @@ class Words:
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
-    def updated(self, newer: "Words") -> "Words":
+    def updated(self, newer: Words) -> Words:
         return replace(self, **newer.given)
 
 
@@ -77,7 +77,7 @@ class Captions:
         }
 
     @classmethod
-    def load(cls, path: Path) -> "Captions":
+    def load(cls, path: Path) -> Captions:
         if not path.exists():
             return cls()
         return load_versioned(path, cls, FORMAT, "file of captions", LibraryError)
@@ -89,7 +89,7 @@ class Captions:
         found = self._find(row)
         return found.words if found else Words()
 
-    def with_words(self, row: Row, words: Words) -> "Captions":
+    def with_words(self, row: Row, words: Words) -> Captions:
         """Words that were reset keep their entry, so that every library learns of the reset."""
         old = self._find(row)
         others = [each for each in self.pictures if each is not old]

@@ -43,13 +43,13 @@ class Shard(NamedTuple):
     @classmethod
     def filtered(
         cls, catalog: Catalog, segments: Iterable[Segment], filters: Filters
-    ) -> "tuple[Shard, ...]":
+    ) -> tuple[Shard, ...]:
         hidden = np.array(catalog.hidden(filters), int)
         return tuple(
             cls(catalog, each).keeping(~np.isin(each.revisions, hidden)) for each in segments
         )
 
-    def keeping(self, flags: Flags) -> "Shard":
+    def keeping(self, flags: Flags) -> Shard:
         if flags.all():
             return self
         return self._replace(allowed=flags if self.allowed is None else flags & self.allowed)
@@ -143,12 +143,12 @@ class Collection:
         vectors = self.encoders.pictures.encode([*texts, *NOTHING_IN_PARTICULAR])
         return np.asarray(vectors[: len(texts)] - contrast * vectors[len(texts) :].mean(axis=0))
 
-    def only(self, ids: Iterable[int]) -> "Collection":
+    def only(self, ids: Iterable[int]) -> Collection:
         wanted = np.fromiter(ids, np.int64)
         shards = (shard.keeping(np.isin(shard.segment.ids, wanted)) for shard in self.shards)
         return replace(self, shards=tuple(shards))
 
-    def without(self, ids: Iterable[int]) -> "Collection":
+    def without(self, ids: Iterable[int]) -> Collection:
         return self.only(np.setdiff1d(self.ids, np.fromiter(ids, np.int64)))
 
     def frequency(self, terms: Sequence[str]) -> Floats:
@@ -200,7 +200,7 @@ class Collection:
         if not found:
             return np.zeros(0, np.int64)
         ids = [s.segment.ids[members] for s, (members, _) in zip(self.shards, found, strict=True)]
-        return np.concatenate(ids)[top(np.concatenate([scores for _, scores in found]), n)]
+        return np.concatenate(ids).take(top(np.concatenate([scores for _, scores in found]), n))
 
     def around(self, pictures: Sequence[Picture], n: int) -> Ints:
         """Those that were taken, or are numbered, just before and after these."""

@@ -48,7 +48,7 @@ class Filters:
             raise LimnerError(f"No day is both since {self.since} and until {self.until}.")
 
     @property
-    def exclusions(self) -> "Filters":
+    def exclusions(self) -> Filters:
         """Those that say "not this one", and so hold for its copies too."""
         return Filters(
             False, False, 0, self.exclude_tags, self.exclude_folders, self.exclude_pictures

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from limner.arrays import Floats
 from limner.encoders.protocols import PictureEncoder, TextEncoder
@@ -13,7 +13,6 @@ from limner.library.rows import Row, model_key
 from limner.sources.listing import Listing, Skipped
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
-Item = TypeVar("Item")
 
 
 class Batch(NamedTuple):
@@ -22,7 +21,7 @@ class Batch(NamedTuple):
     skipped: list[Skipped]
 
 
-def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+def batches[Item](items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 

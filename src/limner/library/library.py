@@ -97,7 +97,7 @@ class Library:
         text_model: str | None = None,
         text_encoder: TextEncoder | None = None,
         picture_encoder: PictureEncoder | None = None,
-    ) -> "Library":
+    ) -> Library:
         """The library of one source, kept in the cache and brought up to date."""
         if isinstance(source, str | os.PathLike):
             name = str(source := _resolved(source))
@@ -115,7 +115,7 @@ class Library:
         return library
 
     @classmethod
-    def own(cls) -> "Library | None":
+    def own(cls) -> Library | None:
         """The user's own library, if they have made one."""
         exists = os.path.exists(_resolved(settings.default_library()) / CATALOG)  # noqa: PTH110
         return cls(create=False) if exists else None

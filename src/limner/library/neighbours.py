@@ -23,7 +23,7 @@ class Neighbours:
         self.members, self._index = members, index
 
     @classmethod
-    def build(cls, members: Ints, vectors: Floats) -> "Neighbours":
+    def build(cls, members: Ints, vectors: Floats) -> Neighbours:
         if len(members) <= EXACT_UP_TO or not find_spec("faiss"):
             return cls(members, vectors.astype(np.float32))
         import faiss
@@ -48,7 +48,7 @@ class Neighbours:
                 file.write(faiss.serialize_index(self._index))
 
     @classmethod
-    def load(cls, stem: Path) -> "Neighbours":
+    def load(cls, stem: Path) -> Neighbours:
         members = mapped(stem.with_suffix(".members.npy"))
         if stem.with_suffix(".npy").exists():
             return cls(members, mapped(stem.with_suffix(".npy")))

@@ -32,7 +32,7 @@ class Segment:
     pixels: Neighbours
 
     @classmethod
-    def build(cls, catalog: Catalog, first: int = 0, last: int = LATEST) -> "Segment":
+    def build(cls, catalog: Catalog, first: int = 0, last: int = LATEST) -> Segment:
         stems = analyser(catalog.language).stems
         revisions: list[int] = []
         ids: list[int] = []
@@ -60,7 +60,7 @@ class Segment:
         integrity.record(folder)
 
     @classmethod
-    def load(cls, folder: Path) -> "Segment | None":
+    def load(cls, folder: Path) -> Segment | None:
         """None if its files are gone or damaged."""
         if not integrity.is_intact(folder):
             return None
@@ -72,7 +72,7 @@ class Segment:
                 Neighbours.load(folder / "meanings"),
                 Neighbours.load(folder / "pixels"),
             )
-        except (OSError, ValueError, RuntimeError, ImportError):  # Just replaced, or FAISS's.
+        except OSError, ValueError, RuntimeError, ImportError:  # Just replaced, or FAISS's.
             return None
 
 

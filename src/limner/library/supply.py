@@ -1,12 +1,10 @@
 """What one job may use, and getting it: the library, its filters, the services, and screening."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from limner.encoders.shipped import shipped_encoders
 from limner.errors import LibraryError, LimnerError, PictureError, SourceError
@@ -31,7 +29,6 @@ if TYPE_CHECKING:
     from limner.library.online.pool import Pool
     from limner.sources.online.searching import Searcher
 
-Result = TypeVar("Result")
 PAGE = 20  # Results, which is what one request gives at every service.
 ROUNDS = 8  # Of choosing again. Only pictures from the web fail that often.
 
@@ -161,7 +158,7 @@ class Supply:
             raise SourceError(self._failed_downloads[0])
         return hits
 
-    def with_files(
+    def with_files[Result](
         self,
         choose: Callable[[set[str]], Result],
         pictures_of: Callable[[Result], Iterable[Picture]],

@@ -26,7 +26,7 @@ class Folders:
         """With its links followed. A relative name starts at the first folder."""
         try:
             path = Path(os.path.realpath(Path(*self.roots[:1], Path(name).expanduser())))
-        except (OSError, ValueError, RuntimeError):
+        except OSError, ValueError, RuntimeError:
             raise LimnerError(f"{name!r:.80} is not a usable path.") from None
         if not any(path.is_relative_to(root) for root in self.roots):
             raise LimnerError(

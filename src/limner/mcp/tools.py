@@ -3,7 +3,7 @@
 import os
 from base64 import b64encode
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar, cast
+from typing import Annotated, Literal, cast
 
 from mcp.types import BlobResourceContents, EmbeddedResource
 from pydantic import Field
@@ -17,8 +17,6 @@ from limner.library.supply import Supply
 from limner.mcp.answers import MOST_THUMBNAILS, Answer, image, record, short_plan, thumbnails
 from limner.mcp.workspace import Workspace
 from limner.pictures.wording import shorten
-
-Given = TypeVar("Given")
 
 PictureName = Annotated[str, Field(description="A picture's id, or its name in a plan.")]
 Day = Annotated[str, Field(description="When it was taken: 2026, 2026-05 or 2026-05-01.")]
@@ -226,7 +224,7 @@ class Tools:
         )
 
 
-def _needed(value: Given | None, name: str) -> Given:
+def _needed[Given](value: Given | None, name: str) -> Given:
     if value is None:
         raise LimnerError(f"That action needs `{name}`.")
     return value

@@ -39,7 +39,7 @@ def on_white(image: Image.Image) -> Image.Image:
 
 
 @lru_cache(maxsize=16)
-def _transform(profile: bytes, mode: str) -> "ImageCmsTransform | None":
+def _transform(profile: bytes, mode: str) -> ImageCmsTransform | None:
     from PIL import ImageCms
 
     try:
@@ -48,5 +48,5 @@ def _transform(profile: bytes, mode: str) -> "ImageCmsTransform | None":
             return None
         target = "RGBA" if mode == "RGBA" else "RGB"
         return ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, target)
-    except (OSError, ValueError, ImageCms.PyCMSError):
+    except OSError, ValueError, ImageCms.PyCMSError:
         return None

@@ -81,7 +81,7 @@ def export(
     return Export(data, suffix, MEDIA_TYPES[suffix], *image.size)
 
 
-def _in_shape(image: "Image.Image", shape: tuple[int, int], picture: Picture) -> "Image.Image":
+def _in_shape(image: Image.Image, shape: tuple[int, int], picture: Picture) -> Image.Image:
     """Whole, between margins, if it is a diagram or its licence forbids changes."""
     from PIL import Image
 
@@ -107,7 +107,7 @@ def export_name(picture: Picture, suffix: str) -> str:
     return f"{slug or 'picture'}{NAME_INFIX}{picture.id}{suffix}"
 
 
-def encode(image: "Image.Image", suffix: str, *, creator: str = "", rights: str = "") -> bytes:
+def encode(image: Image.Image, suffix: str, *, creator: str = "", rights: str = "") -> bytes:
     """An sRGB image as a JPEG or PNG file that is marked as Limner's."""
     from PIL import ExifTags, Image, PngImagePlugin
 
@@ -145,7 +145,7 @@ def _rights(picture: Picture) -> str:
     return ", ".join(kept)
 
 
-def _is_flat(image: "Image.Image") -> bool:
+def _is_flat(image: Image.Image) -> bool:
     """Whether a few colours cover most of it."""
     from PIL import Image
 

@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 
-def parse_xml(data: bytes) -> "Element":
+def parse_xml(data: bytes) -> Element:
     """Raises ValueError. Never opens another file."""
     from defusedxml.ElementTree import ParseError, fromstring
 

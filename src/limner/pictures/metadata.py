@@ -262,5 +262,5 @@ def _texts(values: dict[str, bytes], declared: str = "") -> Fields:
     try:
         text = decode(_BETWEEN.encode().join(values.values()), declared)[0]
         return dict(zip(values, text.split(_BETWEEN), strict=True))
-    except (LimnerError, ValueError):
+    except LimnerError, ValueError:
         return {name: data.decode("utf-8", "ignore") for name, data in values.items()}

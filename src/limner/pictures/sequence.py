@@ -25,7 +25,7 @@ def hours_taken(pictures: Sequence[Picture]) -> Floats:
                 hours[row] = (
                     datetime.fromisoformat(taken[:19]) - datetime.min
                 ).total_seconds() / 3600
-            except (ValueError, TypeError):
+            except ValueError, TypeError:
                 continue
     return hours
 

@@ -43,7 +43,7 @@ def signature_of_file(data: bytes) -> bytes:
     return signature_of(on_white(decode_small(data).image))
 
 
-def decode_small(data: bytes) -> "Decoded":
+def decode_small(data: bytes) -> Decoded:
     from PIL.Image import Resampling
 
     from limner.pictures.decoding import decode
@@ -51,7 +51,7 @@ def decode_small(data: bytes) -> "Decoded":
     return decode(data, lambda *_: (SIDE, SIDE), Resampling.BILINEAR)
 
 
-def signature_of(image: "Image.Image") -> bytes:
+def signature_of(image: Image.Image) -> bytes:
     from PIL import Image
 
     small = image.resize((SIDE, SIDE), Image.Resampling.BILINEAR).convert("YCbCr")
@@ -66,7 +66,7 @@ def signature_of(image: "Image.Image") -> bytes:
     sketch = np.frombuffer(small.getchannel("Y").convert("F").reduce(3).tobytes(), np.float32)
     darkest = sketch.min()
     contrast = max(float(sketch.max() - darkest), _LEAST_CONTRAST)
-    parts = [(sketch - darkest) * (255 / contrast), [contrast], mean, spread, skew + 128]
+    parts = [(sketch - darkest) * (255 / contrast), np.array([contrast]), mean, spread, skew + 128]
     return bytes((np.concatenate(parts) + 0.5).clip(0, 255).astype(np.uint8))
 
 
@@ -89,7 +89,7 @@ class Shots(NamedTuple):
     seconds: NDArray[np.float64]
 
     @classmethod
-    def of(cls, signatures: Sequence[bytes], taken: Sequence[str]) -> "Shots":
+    def of(cls, signatures: Sequence[bytes], taken: Sequence[str]) -> Shots:
         return cls(*_table(signatures), np.array([seconds_of(moment) for moment in taken], float))
 
 
@@ -130,7 +130,7 @@ def _mean_squares(rows: NDArray[np.uint8], others: NDArray[np.uint8]) -> Floats:
     squares: Floats = left @ right.T
     squares *= -2
     squares += np.square(left).sum(axis=1)[:, None] + np.square(right).sum(axis=1)
-    return squares / np.float32(rows.shape[1])
+    return np.asarray(squares / np.float32(rows.shape[1]))
 
 
 def seconds_of(taken: str) -> float:
@@ -139,5 +139,5 @@ def seconds_of(taken: str) -> float:
         return np.nan
     try:
         return (datetime.fromisoformat(taken[:19]) - datetime.min).total_seconds()
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return np.nan

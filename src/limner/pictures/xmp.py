@@ -83,7 +83,7 @@ def read_xmp(packet: bytes) -> Fields:
     return read_rdf(root)
 
 
-def read_rdf(root: "Element") -> Fields:
+def read_rdf(root: Element) -> Fields:
     values: dict[str, list[str]] = {}
     keywords: dict[str, list[str]] = defaultdict(list)
     fields: Fields = {}
@@ -108,13 +108,13 @@ def read_rdf(root: "Element") -> Fields:
     return fields | {field: "\n".join(lines) for field, lines in keywords.items() if lines}
 
 
-def _properties(node: "Element") -> Iterator[tuple[str, list[str], "Element | None"]]:
+def _properties(node: Element) -> Iterator[tuple[str, list[str], Element | None]]:
     """RDF may write a simple property as an attribute or as an element."""
     yield from ((name, [value], None) for name, value in node.items())
     yield from ((child.tag, _values(child), child) for child in node)
 
 
-def _keywords(name: str, texts: list[str], element: "Element | None") -> Iterator[tuple[str, str]]:
+def _keywords(name: str, texts: list[str], element: Element | None) -> Iterator[tuple[str, str]]:
     """Each keyword that a property holds, after the field that it belongs in."""
     local = local_name(name)
     if name == f"{_DC}subject":
@@ -134,7 +134,7 @@ def _keywords(name: str, texts: list[str], element: "Element | None") -> Iterato
         yield from (("other_tags", part) for text in texts for part in re.split("[,;]", text))
 
 
-def _named(structure: "Element", names: set[str]) -> Iterator[str]:
+def _named(structure: Element, names: set[str]) -> Iterator[str]:
     """The values of these properties, at any depth."""
     for node in structure.iter():
         yield from (value for name, value in node.items() if local_name(name) in names)
@@ -143,7 +143,7 @@ def _named(structure: "Element", names: set[str]) -> Iterator[str]:
             yield from (item.text for item in items if item.text and item.text.strip())
 
 
-def _branches(node: "Element", above: tuple[str, ...] = (), depth: int = 0) -> list[str]:
+def _branches(node: Element, above: tuple[str, ...] = (), depth: int = 0) -> list[str]:
     """The path to each leaf of ACDSee's categories, or of the Metadata Working Group's keywords."""
     own = [node.text or ""] if node.tag == "Category" else []
     own += [value for name, value in node.items() if local_name(name) == "Keyword"]
@@ -154,7 +154,7 @@ def _branches(node: "Element", above: tuple[str, ...] = (), depth: int = 0) -> l
     return below or (["|".join(path)] if own else [])
 
 
-def _values(element: "Element") -> list[str]:
+def _values(element: Element) -> list[str]:
     if resource := element.get(f"{_RDF}resource"):
         return [resource]
     items = list(element.iter(f"{_RDF}li")) or [element]

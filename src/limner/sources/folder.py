@@ -62,7 +62,7 @@ class Walk:
         self._folders: deque[str] = deque()
         self._linked_folders: deque[str] = deque()
 
-    def everything(self) -> "Walk":
+    def everything(self) -> Walk:
         """Links come last, so that a folder that is reached twice keeps its real name."""
         root = self.scan.root
         seen = {_identity(parent) for parent in root.resolve().parents}

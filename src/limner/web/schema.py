@@ -9,7 +9,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from functools import cache, reduce
 from operator import or_
 from types import UnionType
-from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import msgspec
 from pydantic import (
@@ -26,8 +26,6 @@ from limner.pictures.record import Picture
 from limner.web.asking import Asked, PictureId
 from limner.web.showing import ShownPicture, shown
 from limner.web.wording import for_client
-
-Real = TypeVar("Real")
 
 
 class Answer(BaseModel):
@@ -88,7 +86,7 @@ def _part(kind: type, base: type[BaseModel]) -> Any:
     return like(kind, base)
 
 
-def realised(asked: object, kind: type[Real], find: Callable[[str], Picture]) -> Real:
+def realised[Real](asked: object, kind: type[Real], find: Callable[[str], Picture]) -> Real:
     """From a request's model to the dataclass that it is like."""
 
     def plain(value: object) -> object:

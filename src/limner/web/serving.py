@@ -60,7 +60,7 @@ class Listener:
     token: str = field(repr=False)
 
     @classmethod
-    def at(cls, host: str, port: int, token: str | None = None) -> "Listener":
+    def at(cls, host: str, port: int, token: str | None = None) -> Listener:
         """Port 0 takes any that is free."""
         if not 0 <= port < 2**16:
             raise LimnerError(f"A port is a number from 0 to 65535, not {port}.")

@@ -55,7 +55,7 @@ class Collage:
             raise LimnerError(f"A collage has at most {MOST_TILES} tiles.")
 
     @classmethod
-    def from_dict(cls, data: Any) -> "Collage":
+    def from_dict(cls, data: Any) -> Collage:
         return from_plain(data, cls, FORMAT, "collage", LimnerError)
 
     @property
@@ -108,7 +108,7 @@ class Collage:
             raise LimnerError(f"A label has at most {LONGEST} characters.")
         self.tiles[index] = replace(self._tile(index), keywords=(label,) if label else ())
 
-    def resize(self, n: int, fresh: "Collage | None" = None) -> None:
+    def resize(self, n: int, fresh: Collage | None = None) -> None:
         """Have up to `n` tiles, and keep every edit.
 
         New tiles are those that a smaller size set aside, then those of `fresh` (the same word,

@@ -84,7 +84,7 @@ class Keywords:
         query: Query,
         read: Callable[[Picture, str], list[str]] = tags_and_title,
         unwanted: Callable[[str], bool] = lambda _: False,
-    ) -> "Keywords":
+    ) -> Keywords:
         """All but the query itself."""
         language = query.language
         found = [read(picture, language) for picture in pictures]

@@ -29,7 +29,7 @@ class Query:
     part_of_speech: str = ""  # If one was given in place of a hint.
 
     @classmethod
-    def parse(cls, word: str, hint: str | int | None = None, language: str = "en") -> "Query":
+    def parse(cls, word: str, hint: str | int | None = None, language: str = "en") -> Query:
         """A hint may also follow the word in brackets: "crane (bird)"."""
         if not isinstance(word, str) or len(word) > LONGEST or len(str(hint)) > LONGEST:
             raise LimnerError(f"A word or a hint is text of at most {LONGEST} characters.")

@@ -47,7 +47,7 @@ def sample_evenly(entries: Sequence[Entry], n: int) -> list[Entry]:
     by_owner = _turns(owners(pictures).tolist())
     by_group = _turns([(p.group, turn) for p, turn in zip(pictures, by_owner, strict=True)])
     by_day = _turns([picture.taken[:10] for picture in pictures])
-    return [entries[row] for row in np.sort(np.lexsort((by_day, by_group, by_owner))[:n])]
+    return [entries[row] for row in np.sort(np.lexsort((by_day, by_group, by_owner))[:n]).tolist()]
 
 
 def _turns(keys: Sequence[object]) -> list[int]:

@@ -126,7 +126,7 @@ class Readings:
     all: tuple[Reading, ...]
 
     @classmethod
-    def of(cls, query: Query, collection: Collection) -> "Readings":
+    def of(cls, query: Query, collection: Collection) -> Readings:
         found = wordnet_readings(replace(query, hint=""))
         if query.hint:
             hinted = _hinted(query, found, collection) or Reading(query, None, 0)
@@ -172,7 +172,7 @@ class Readings:
         return self.collage(0, [0] * len(self.all), is_shown=False)
 
     def is_sure(self, index: int, chances: Floats) -> bool:
-        return bool(self.query.hint) or chances[self.shades(index)].sum() >= SURE * chances.sum()
+        return bool(self.query.hint or chances[self.shades(index)].sum() >= SURE * chances.sum())
 
 
 def sense_defined_as(query: Query, definition: str) -> int | None:

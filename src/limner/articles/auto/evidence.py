@@ -24,10 +24,10 @@ class Evidence:
     def strength(self) -> Floats:
         return np.asarray(self.match.max(axis=0) + self.overall)
 
-    def with_signals(self, whole: dict[str, Floats]) -> "Evidence":
+    def with_signals(self, whole: dict[str, Floats]) -> Evidence:
         return replace(self, whole=self.whole | whole)
 
-    def likeliest(self, n: int, by: Floats) -> "Evidence":
+    def likeliest(self, n: int, by: Floats) -> Evidence:
         ids = np.array([entry.picture.id for entry in self.entries])
         kept = np.lexsort((ids, -by))[:n]
         return Evidence(

@@ -14,7 +14,7 @@ class Table(NamedTuple):
     values: Floats  # The last axis runs over the names.
 
     @classmethod
-    def of(cls, columns: dict[str, Floats]) -> "Table":
+    def of(cls, columns: dict[str, Floats]) -> Table:
         values = np.stack(np.broadcast_arrays(*columns.values()), axis=-1, dtype=np.float32)
         return cls(tuple(columns), values)
 
@@ -95,7 +95,8 @@ def _places(article: Article, evidence: Evidence) -> dict[str, Floats]:
     columns = {name: np.vstack([value[:1], value]).T for name, value in columns.items()}
     lead = (np.arange(len(paragraphs) + 1) == 0).astype(np.float32)
     for_title = evidence.title[:, None] * bool(article.title)
-    return columns | {
+    return {
+        **columns,
         "position: lead": lead,
         "position: lead for the whole": lead * evidence.overall[:, None],
         "position: lead for a vague one": lead * (match.max(axis=0) - match.mean(axis=0))[:, None],

@@ -17,7 +17,7 @@ from limner.pictures.sequence import earlier
 RIVALS = 16
 
 
-def rank(request: Request) -> "Pairs":
+def rank(request: Request) -> Pairs:
     article, collection, model = request.article, request.collection, request.model
     n = max(SHORT_LIST, 3 * request.k // len(article.windows) + len(request.occupied))
     n = max(n, collection.size) if request.all_pictures else n
@@ -93,7 +93,7 @@ class Pairs:
         cost = layout.spread * np.exp(-np.abs(words - words[place]) / share)
         room = np.exp(-cost - layout.place_weight * crowding(words, layout, np.array([place]))[0])
         if self._request.each_section:
-            return np.where(self._sections == self._sections[place], 0, room)
+            room[self._sections == self._sections[place]] = 0
         return np.asarray(room)
 
     def _offer(self, option: Option, number: int, column: int, row: int) -> Offer:

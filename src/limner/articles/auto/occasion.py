@@ -35,7 +35,7 @@ def log_odds(article: Article, pictures: Sequence[Picture], fits: Floats) -> Flo
     """For and against each picture. A stock archive has none of the occasion, and is left alone."""
     total = np.zeros(len(pictures))
     for agreement in _by_date(article, pictures), _by_place(article, pictures).max(axis=0):
-        applies = min(1.0, np.nan_to_num(agreement * fits).max() / CONVINCING)
+        applies = min(1.0, float(np.nan_to_num(agreement * fits).max()) / CONVINCING)
         total += applies * np.nan_to_num(FOR * agreement - AGAINST * (1 - agreement))
     return np.asarray(total + FOR * _by_folder(article, pictures))
 

@@ -42,7 +42,9 @@ def same_outing(pictures: Sequence[Picture], likeness: Floats, judge: Judge) -> 
         _join(together, by_number, odds + judge(boundaries(by_number, likeness)))
     folders = np.unique([picture.group for picture in pictures], return_inverse=True)[1]
     by_folder = np.argsort(folders, kind="stable")
-    if folders.any() and _holds(by_folder, np.where(np.diff(folders[by_folder]), -8, 8), likeness):
+    if folders.any() and _holds(
+        by_folder, np.where(np.diff(folders[by_folder]), -8.0, 8.0), likeness
+    ):
         named = np.array([bool(picture.group) for picture in pictures])
         together = np.maximum(together, _SAME_FOLDER * named * (folders == folders[:, None]))
     return together

@@ -42,7 +42,7 @@ class Queries:
     clause_sentences: Ints
 
     @classmethod
-    def of(cls, article: Article, collection: Collection) -> "Queries":
+    def of(cls, article: Article, collection: Collection) -> Queries:
         whole = key_words(" ".join(article.sentences), article.language)
         title, clauses = article.title or whole, picturable_clauses(article)
         texts = [

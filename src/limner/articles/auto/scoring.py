@@ -36,7 +36,7 @@ class Scores:
         return np.array([0, *(paragraph.number for paragraph in self.window.paragraphs)])
 
     @classmethod
-    def unknown(cls, window: Article, entries: Sequence[Entry]) -> "Scores":
+    def unknown(cls, window: Article, entries: Sequence[Entry]) -> Scores:
         """For pictures that nothing matches. Only their order can place them."""
         n, none = len(entries), np.zeros(len(entries))
         place = _with_lead(window, np.zeros((n, len(window.paragraphs) + 1)))

@@ -26,7 +26,7 @@ class Agreement:
         return f"{self.picture:7.3f}{self.placed:8.3f}{self.spot:7.3f}"
 
     @classmethod
-    def mean(cls, each: Sequence["Agreement"]) -> "Agreement":
+    def mean(cls, each: Sequence[Agreement]) -> Agreement:
         return cls(
             *(fmean(getattr(a, name) for a in each) for name in ("picture", "placed", "spot"))
         )

@@ -1,7 +1,5 @@
 """`evaluate`: take the pictures out, put them back by each method, and compare with the editor."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.util import find_spec

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from limner.articles.learning import training_data
 from limner.articles.learning.agreement import Agreement, agreement, illustrate_again
@@ -14,7 +13,6 @@ from limner.errors import LimnerError
 from limner.files import PathLike
 from limner.progress import count, progress
 
-Item = TypeVar("Item")
 FOLDS = 5
 
 
@@ -88,7 +86,7 @@ def train_on(corpus: Corpus, method: str) -> Training:
     return Training(fit(range(len(examples))), len(examples), pictures, held_out, before)
 
 
-def folds(items: Sequence[Item]) -> list[tuple[list[Item], list[Item]]]:
+def folds[Item](items: Sequence[Item]) -> list[tuple[list[Item], list[Item]]]:
     """Up to five (kept, held out) splits, the same each time. None for a single item."""
     order = random.Random(0).sample(range(len(items)), len(items))
     parts = min(FOLDS, len(items)) if len(items) > 1 else 0

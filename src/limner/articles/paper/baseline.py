@@ -60,7 +60,7 @@ def _options(sentence: str, entries: list[Entry], request: Request) -> list[Opti
     counts, terms = count_matrix(list(map(collection.analyser.stems, texts)))
     vectors = unit_rows(tfidf(counts, idf(collection.frequency(terms), collection.size + 1)))
     chances = confidence(vectors[1:] @ vectors[[0]].toarray()[0], request.model.paper)
-    return list(map(Option, entries, chances))
+    return list(map(Option, entries, chances, strict=True))
 
 
 def rank(request: Request) -> Listed:

@@ -22,7 +22,7 @@ _MOST_TOPICS = 100
 
 def picturizing_target(pictures: Floats) -> Floats:
     """Eq. 1, from the number of pictures that belong to each of an article's sentences."""
-    return np.asarray(pictures / np.log2(max(pictures.sum(), 1) + 1))
+    return np.asarray(pictures / np.log2(max(float(pictures.sum()), 1) + 1))
 
 
 def picturability(space: Space) -> Floats:

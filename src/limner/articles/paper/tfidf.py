@@ -28,7 +28,7 @@ class Space:
     documents: int
 
     @classmethod
-    def of(cls, article: Article, collection: Collection) -> "Space":
+    def of(cls, article: Article, collection: Collection) -> Space:
         stems, own = collection.analyser.stems, analyser(article.language)
         terms = [stems(" ".join(own.content_words(sentence))) for sentence in article.sentences]
         found = collection.by_terms([Counter(each) for each in terms], SHORT_LIST)

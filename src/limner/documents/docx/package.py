@@ -1,7 +1,5 @@
 """Opening a Word file within limits, and the blocks of its body."""
 
-from __future__ import annotations
-
 import io
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A Word document as HTML, for the page and the desk."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The blocks of a Word document, told apart by their styles."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

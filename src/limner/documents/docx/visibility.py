@@ -1,7 +1,5 @@
 """What Word would not show: hidden and deleted text, field codes, and what is cropped away."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -1,7 +1,5 @@
 """Word documents. Figures become new paragraphs, and everything else stays as it is."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence

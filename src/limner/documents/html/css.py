@@ -1,12 +1,10 @@
 """The cascade: which declarations of a page's style sheets reach each of its elements."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 from xml.etree import ElementTree
 
 import cssselect2
@@ -15,7 +13,6 @@ import tinycss2
 from limner.documents import limits
 from limner.documents.html.tree import Element
 
-T = TypeVar("T")
 Declaration = tuple[str, str, bool]  # The property, its value, and whether it is !important.
 
 _SCREEN_PIXELS = {"width": 1280, "height": 800}
@@ -116,7 +113,7 @@ def cascade(
     return matched
 
 
-def _last_of_each(items: Iterable[T]) -> Iterator[T]:
+def _last_of_each[T](items: Iterable[T]) -> Iterator[T]:
     """Editors repeat their styles, and only the last copy counts."""
     return reversed(dict.fromkeys(reversed(list(items))))
 

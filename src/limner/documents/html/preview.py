@@ -1,7 +1,5 @@
 """The article of a web page, for the self-contained page and the desk."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from limner.documents import splicing

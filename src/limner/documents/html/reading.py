@@ -1,7 +1,5 @@
 """The blocks of a web page, or of a fragment of HTML."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """HTML as a tree that remembers where in the source each part lies, which lxml's does not."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """What a browser would not show: by tag, attribute or style, directly or by inheritance."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

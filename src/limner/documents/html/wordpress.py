@@ -1,7 +1,5 @@
 """WordPress's markup: blocks between comments, and the classic editor's blank lines."""
 
-from __future__ import annotations
-
 import html
 import re
 from bisect import bisect_left, bisect_right

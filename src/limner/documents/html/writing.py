@@ -1,7 +1,5 @@
 """The HTML that Limner writes: figures, and glossary cards that need no script."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Markdown that is a deck of slides: Marp's, reveal.js's or Quarto's."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from dataclasses import replace

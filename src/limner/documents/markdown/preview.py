@@ -1,7 +1,5 @@
 """Markdown as HTML, for the page and the desk."""
 
-from __future__ import annotations
-
 import html
 import re
 import textwrap

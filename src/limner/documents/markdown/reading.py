@@ -1,7 +1,5 @@
 """The blocks of a Markdown text."""
 
-from __future__ import annotations
-
 import html
 import re
 import textwrap

@@ -1,7 +1,5 @@
 """Figures and a glossary as Markdown."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Sequence

@@ -46,7 +46,7 @@ def open_notebook(text: str) -> Notebook:
     except json.JSONDecodeError as problem:
         cause = "an unresolved merge conflict" if "\n<<<<<<< " in text else "not valid JSON"
         raise DocumentError(f"it is {cause} at line {problem.lineno}") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise DocumentError("it is not a notebook") from None
     if isinstance(whole, dict) and "worksheets" in whole:
         raise DocumentError("it is in a format from before 2015. Open it in Jupyter and save it")

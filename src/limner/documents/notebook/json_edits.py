@@ -27,7 +27,7 @@ class JsonText:
     is_ascii: bool
 
     @classmethod
-    def of(cls, text: str, is_unicode: bool) -> "JsonText":
+    def of(cls, text: str, is_unicode: bool) -> JsonText:
         indent = re.match(r"\s*\{[\r\n]+([ \t]*)", text[:200].removeprefix("\ufeff"))
         escapes = text[1:].isascii() and re.search(r"\\u(?!00[01])[0-9a-f]{4}", text)
         return cls(

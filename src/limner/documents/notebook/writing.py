@@ -1,7 +1,5 @@
 """Figures in a notebook's Markdown cells, with their pictures as attachments."""
 
-from __future__ import annotations
-
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence

@@ -25,16 +25,22 @@ class Box(NamedTuple):
     def area(self) -> float:
         return max(0, self.width) * max(0, self.height)
 
-    def __and__(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+    def __and__(self, other: Box) -> Box:
+        return Box(
+            *map(max, self[:2], other[:2], strict=True),
+            *map(min, self[2:], other[2:], strict=True),
+        )
 
-    def __or__(self, other: "Box") -> "Box":
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+    def __or__(self, other: Box) -> Box:
+        return Box(
+            *map(min, self[:2], other[:2], strict=True),
+            *map(max, self[2:], other[2:], strict=True),
+        )
 
-    def share_in(self, other: "Box") -> float:
+    def share_in(self, other: Box) -> float:
         return (self & other).area / self.area if self.area else 0
 
-    def grown(self, by: float) -> "Box":
+    def grown(self, by: float) -> Box:
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
 

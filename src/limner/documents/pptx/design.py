@@ -1,7 +1,5 @@
 """What a slide takes from its layout, master and theme."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 

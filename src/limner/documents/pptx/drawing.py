@@ -1,7 +1,5 @@
 """The shapes that Limner adds to a slide: a picture, and its caption and credit below it."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """A deck as HTML, for the page and the desk: what an audience sees, and so no notes."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache

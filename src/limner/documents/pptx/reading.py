@@ -1,7 +1,5 @@
 """A deck as a text: each slide is one paragraph, with its title and its speaker's notes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import PurePath

@@ -1,7 +1,5 @@
 """Where on a slide a picture can stand without touching anything."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce

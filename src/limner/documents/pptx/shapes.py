@@ -1,7 +1,5 @@
 """A slide's shapes: where they stand, and what they inherit from their layout and master."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

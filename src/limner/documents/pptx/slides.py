@@ -1,7 +1,5 @@
 """Opening a deck within limits, and what an audience sees of each slide."""
 
-from __future__ import annotations
-
 import io
 import math
 from collections import Counter

@@ -1,7 +1,5 @@
 """The text of a shape, and an estimate of the space that it takes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

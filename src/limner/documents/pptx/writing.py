@@ -1,7 +1,5 @@
 """PowerPoint decks. Pictures become new shapes, and only the text that makes room is changed."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from copy import deepcopy

@@ -26,5 +26,5 @@ def recall(id: str) -> Picture | None:
     try:
         data = json.loads(cache.read(cache.path_for("records", id)) or b"")
         return from_plain(data, _Record, FORMAT, "record", LimnerError).picture
-    except (LimnerError, ValueError):
+    except LimnerError, ValueError:
         return None

@@ -46,7 +46,7 @@ def resolve(host: str) -> list[str]:
     """Empty if the name is not known."""
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         return []
     return list(dict.fromkeys(str(address[0]) for *_, address in found))
 

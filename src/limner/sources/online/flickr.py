@@ -18,7 +18,7 @@ from limner.sources.online.failures import Cause, Failure, TemporaryFailure
 from limner.sources.online.pacing import Limits
 from limner.sources.online.records import plain_text, record, records
 from limner.sources.online.screening import is_unsafe
-from limner.sources.online.service import Parsed, Query, Service, Wanted
+from limner.sources.online.service import Query, Service, Wanted
 from limner.sources.online.transport import Reply, Request
 
 LICENCES = {
@@ -105,7 +105,7 @@ class Flickr(Service):
             if page >= last:
                 return
 
-    def _call(self, method: str, query: Query, parse: Callable[[Any], Parsed]) -> Parsed:
+    def _call[Parsed](self, method: str, query: Query, parse: Callable[[Any], Parsed]) -> Parsed:
         common = {"method": f"flickr.{method}", "format": "json", "nojsoncallback": 1}
         return self.ask({**common, **query}, parse)
 

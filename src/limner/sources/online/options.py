@@ -35,7 +35,7 @@ class Online:
         object.__setattr__(self, "services", tuple(dict.fromkeys(names)))
 
     @classmethod
-    def of(cls, online: "Online | Sequence[str] | None") -> "Online":
+    def of(cls, online: Online | Sequence[str] | None) -> Online:
         return online if isinstance(online, Online) else cls(online or ())
 
 

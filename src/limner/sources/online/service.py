@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 from urllib.parse import urlencode
 
 from limner import settings
@@ -20,7 +20,6 @@ from limner.sources.online.pacing import Limits, Pace
 from limner.sources.online.records import MALFORMED, plain_text
 from limner.sources.online.transport import LONGEST_WAIT, Reply, Request, send, with_retries
 
-Parsed = TypeVar("Parsed")
 Query = Mapping[str, object]
 
 LARGEST_REPLY = 8 * 2**20
@@ -98,7 +97,7 @@ class Service(ABC):
         """A service's own words, fit to show."""
         return self._without_secrets(plain_text(message))[:160].rstrip(".")
 
-    def ask(self, query: Query, parse: Callable[[Any], Parsed]) -> Parsed:
+    def ask[Parsed](self, query: Query, parse: Callable[[Any], Parsed]) -> Parsed:
         path = cache.path_for("replies", f"{self.url}?{urlencode(query)}")
         if (kept := cache.read(path, cache.DAY)) is not None:
             with suppress(*MALFORMED):
@@ -115,12 +114,12 @@ class Service(ABC):
         cache.remember(path, json.dumps(data).encode())
         return parsed
 
-    def _attempt(self, query: Query, parse: Callable[[Any], Parsed]) -> tuple[Any, Parsed]:
+    def _attempt[Parsed](self, query: Query, parse: Callable[[Any], Parsed]) -> tuple[Any, Parsed]:
         with self.pace.turn(self.deadline):
             reply = send(self.request(query), self.deadline)
             try:
                 data = json.loads(self._without_secrets(reply.body.decode(errors="replace")))
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 data = None
             try:
                 self.check(reply, data)

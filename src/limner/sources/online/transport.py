@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from ipaddress import ip_address, ip_network
 from threading import Thread
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
 import httpx2
@@ -21,8 +21,6 @@ from limner.sources.online import addresses
 from limner.sources.online.deadline import LONGER_TIMEOUT, Deadline, request_timeout
 from limner.sources.online.failures import Cause, Failure, TemporaryFailure
 from limner.version import __version__
-
-Result = TypeVar("Result")
 
 AGENT = f"limner/{__version__}"
 BACKOFF = 0.5  # Seconds before the second try; doubled for each one after.
@@ -72,7 +70,7 @@ class Reply(NamedTuple):
             raise Failure(Cause.REFUSED, f"{who} refused the request (HTTP {self.status})")
 
 
-def with_retries(attempt: Callable[[], Result], tries: int, deadline: Deadline) -> Result:
+def with_retries[Result](attempt: Callable[[], Result], tries: int, deadline: Deadline) -> Result:
     """With backoff. A longer pause that the server asked for is kept by the attempt's `Pace`."""
     return tenacity.Retrying(
         retry=tenacity.retry_if_exception(
@@ -92,7 +90,7 @@ def send(request: Request, deadline: Deadline | None = None) -> Reply:
         allowed = min(seconds, left)
         try:
             reply = _within(allowed, lambda: _follow(request, url, time.monotonic() + allowed))
-        except (TimeoutError, httpx2.TimeoutException):
+        except TimeoutError, httpx2.TimeoutException:
             if not deadline.left:
                 raise deadline.expired() from None
             clause = f"{url.host} took too long to answer"
@@ -102,7 +100,7 @@ def send(request: Request, deadline: Deadline | None = None) -> Reply:
     return reply
 
 
-def _within(seconds: float, work: Callable[[], Result]) -> Result:
+def _within[Result](seconds: float, work: Callable[[], Result]) -> Result:
     """The client times each read, and so stops neither a look-up nor a server that drips."""
     outcome: Future[Result] = Future()
 
@@ -217,7 +215,7 @@ def _connections(scheme: str, server: bytes, proxy: str | None, pid: int) -> htt
     """
     try:
         return httpx2.HTTPTransport(proxy=proxy)
-    except (ImportError, ValueError, httpx2.InvalidURL):
+    except ImportError, ValueError, httpx2.InvalidURL:
         raise Failure(Cause.UNREACHABLE, "the proxy is not an http or https address") from None
     except OSError:
         raise Failure(Cause.UNREACHABLE, "the trusted certificates cannot be read") from None

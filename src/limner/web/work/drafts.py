@@ -51,7 +51,7 @@ class Options:
     glossary: bool = False
     glossary_words: str = ""  # A list, in place of Limner's choice.
 
-    def updated(self, **asked: Any) -> "Options":
+    def updated(self, **asked: Any) -> Options:
         """Placing every picture goes with no number, section or method. The later wish wins."""
         if asked.get("all_pictures"):
             asked |= {"k": None, "each_section": False, "method": "auto"}

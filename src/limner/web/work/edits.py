@@ -15,7 +15,7 @@ from limner.web.asking import Asked, Service
 from limner.web.desk import Desk
 from limner.web.problems import Refusal
 from limner.web.work.context import Context
-from limner.web.work.keeping import OPENED, State
+from limner.web.work.keeping import OPENED, Work
 from limner.web.work.store import DERIVED
 
 GESTURE = f"^([0-9a-f]{{32}}|{OPENED})?$"
@@ -57,7 +57,7 @@ class Stale(Refusal):
         super().__init__(409, "stale", message)
 
 
-def make(edit: Edit, id: str, kind: type[State], desk: Desk) -> None:
+def make(edit: Edit, id: str, kind: type[Work], desk: Desk) -> None:
     if not isinstance(edit, Travel):
         context = Context(desk, id, edit.online)
         gesture = DERIVED if edit.is_derived else edit.gesture

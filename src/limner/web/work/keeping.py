@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import msgspec
 
@@ -25,9 +25,6 @@ class Work(Protocol):
     def summary(self) -> Summary: ...
 
 
-State = TypeVar("State", bound=Work)
-
-
 class Keeper:
     """`find` gives a picture as it is now, if it is still there."""
 
@@ -35,11 +32,11 @@ class Keeper:
         self.store, self._find = store, find
         self._paths: dict[str, Path | None] = {}  # Where each picture was last seen.
 
-    def read(self, id: str, kind: type[State]) -> tuple[Item, State]:
+    def read[State: Work](self, id: str, kind: type[State]) -> tuple[Item, State]:
         """Work that has not been begun is empty, at revision 0."""
         return self._read(id, kind)[:2]
 
-    def _read(self, id: str, kind: type[State]) -> tuple[Item, State, str]:
+    def _read[State: Work](self, id: str, kind: type[State]) -> tuple[Item, State, str]:
         if not (found := self.store.read(id)):
             return Item(id=id, **dict(kind().summary)), kind(), _step(kind()).state
         moved: dict[str, str] = {}
@@ -55,7 +52,7 @@ class Keeper:
             raise Refusal(404, "no-work", "That is another kind of work.")
         return found[0], _converted(state, kind), found[1]
 
-    def change(
+    def change[State: Work](
         self, id: str, kind: type[State], edit: Callable[[State], object], gesture: str = ""
     ) -> None:
         """An edit that another overtakes is made again on the newer state, so both are kept."""

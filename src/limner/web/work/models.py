@@ -30,7 +30,7 @@ def keep_model(data: bytes, name: str, desk: Desk) -> None:
 def _read(data: bytes) -> Model:
     try:
         plain = json.loads(data)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         plain = None
     model = from_plain(plain, Model, FORMAT, "model", ModelError)
     if not (model.rankers or model.regression):

@@ -31,7 +31,7 @@ class Candidates:
     is_checked: bool = False  # Whether the likeliest were looked at just now.
 
     @classmethod
-    def gather(cls, readings: Readings) -> "Candidates":
+    def gather(cls, readings: Readings) -> Candidates:
         query, collection = readings.query, readings.collection
         likeliest = readings.all[: 1 if query.hint else 2]
         named = collection.entries(*sampling.matching(query, collection, BY_WORD))
@@ -59,7 +59,7 @@ class Candidates:
         query, pictures = self.query, self.pictures
         return cache(lambda index: Mentions(query, senses[index]).features(pictures))
 
-    def with_pixels(self, looked_at: Sequence[Entry]) -> "Candidates":
+    def with_pixels(self, looked_at: Sequence[Entry]) -> Candidates:
         seen = {entry.picture.id: entry for entry in looked_at}
         return Candidates(self.readings, [seen.get(e.picture.id, e) for e in self.entries], True)
 

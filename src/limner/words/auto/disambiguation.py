@@ -115,7 +115,7 @@ def sense_chances(evidence: Floats, priors: Floats) -> Floats:
 
 
 def with_unlisted(priors: Floats) -> Floats:
-    return np.append((1 - UNLISTED) * priors / max(priors.sum(), 1e-6), UNLISTED)
+    return np.append((1 - UNLISTED) * priors / max(float(priors.sum()), 1e-6), UNLISTED)
 
 
 def shares_in_library(evidence: Floats, shown: Floats, priors: Floats) -> Floats:

@@ -97,7 +97,7 @@ def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
             collage, readings.all[chosen].synset, chances * np.minimum(sureness / SURE, 1), rows
         )
 
-    best = ranking(0 if readings.query.hint else likeliest(readings, counts))
+    best = ranking(0 if readings.query.hint else likeliest(readings, counts.astype(float)))
     return best if len(best.rows) else ranking(0)
 
 
@@ -113,8 +113,8 @@ def _likely_rows(chances: Floats, candidates: Candidates, reading: int) -> Ints:
     )
     if not is_seen and chances[~by_sight].max(initial=0) < LIKELY:
         return np.zeros(0, np.int64)
-    least_seen = min(FURTHER, NEAR_THE_BEST * chances.max())
-    least_unseen = max(LIKELY, NEAR_THE_BEST * chances[~seen].max(initial=0))
+    least_seen = min(FURTHER, NEAR_THE_BEST * float(chances.max()))
+    least_unseen = max(LIKELY, NEAR_THE_BEST * float(chances[~seen].max(initial=0)))
     return np.flatnonzero(chances >= np.where(seen, least_seen, least_unseen))
 
 

@@ -43,7 +43,7 @@ class Vocabulary:
     usual_photo: Floats  # The mean of everyday photos' vectors.
 
     @classmethod
-    def of(cls, collection: Collection) -> "Vocabulary":
+    def of(cls, collection: Collection) -> Vocabulary:
         stored, probe = _stored()
         [own] = collection.encode_for_pixels([PROBE])
         if own.shape == probe.shape and np.linalg.norm(own - probe) < np.linalg.norm(probe) / 2:
@@ -87,7 +87,7 @@ class Sight:
     others: Floats  # Of the everyday words that mean something else.
 
     @classmethod
-    def of(cls, readings: Readings, index: int = 0) -> "Sight":
+    def of(cls, readings: Readings, index: int = 0) -> Sight:
         query, collection = readings.query, readings.collection
         known = Vocabulary.of(collection)
         reading = readings.all[index] if readings.all else None

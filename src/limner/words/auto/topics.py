@@ -32,7 +32,7 @@ def likeness(candidates: Candidates, rows: Ints) -> Floats:
     told += same_owner * (OWNER + OCCASION * (day[:, None] == day))
     seen = np.asarray(pixels.any(axis=1))
     # The picture model finds any two photos about half alike.
-    return np.where(seen[:, None] & seen, PIXELS * (pixels @ pixels.T - 0.5), told)
+    return np.asarray(np.where(seen[:, None] & seen, PIXELS * (pixels @ pixels.T - 0.5), told))
 
 
 def choose(chances: Floats, alike: Floats, copies: Flags, n: int) -> list[int]:

@@ -83,7 +83,7 @@ def _misfit(wider: Floats) -> Floats:
 @dataclass(frozen=True)
 class _Tree:
     shape: float  # Width over height.
-    halves: tuple["_Tree", ...] = ()
+    halves: tuple[_Tree, ...] = ()
     beside: bool = False
 
     def boxes(self, left: float, top: float, right: float, bottom: float) -> list[Box]:

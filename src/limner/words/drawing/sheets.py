@@ -110,7 +110,7 @@ def worksheet(collages: Sequence[Drawable], title: str) -> bytes:
     return page.finished()
 
 
-def _key(page: "_Pages", title: str, answers: list[tuple[str, str]]) -> None:
+def _key(page: _Pages, title: str, answers: list[tuple[str, str]]) -> None:
     step = 7 * mm
     rows = int((HEIGHT - 22 * mm) // step)
     for index, (answer, credit) in enumerate(answers):

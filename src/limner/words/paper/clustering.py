@@ -77,8 +77,8 @@ def combined_distances(semantic: Floats, moments: Floats) -> Floats:
     """Semantic and visual distance, each with a mean of one."""
     visual = np.sqrt(squared_distances(moments, moments))
     np.fill_diagonal(visual, 0)
-    visual /= max(visual.mean(), 1e-6)
-    visual += semantic / max(semantic.mean(), 1e-6)
+    visual /= max(float(visual.mean()), 1e-6)
+    visual += semantic / max(float(semantic.mean()), 1e-6)
     return np.asarray(visual)
 
 
@@ -88,7 +88,7 @@ def coherence(cluster: Ints, distances: Floats) -> float:
     if size < 2 or not outside:
         return 1.0
     rows = distances[cluster]
-    within = rows[:, cluster].sum()
+    within = float(rows[:, cluster].sum())
     between = (rows.sum() - within) / (size * outside)
     return float(between / max(within / (size * (size - 1)), 0.1))
 
@@ -104,4 +104,4 @@ def cluster_scores(clusters: list[Ints], vectors: Floats, distances: Floats) -> 
 
 def by_representativeness(cluster: Ints, distances: Floats) -> Ints:
     """Nearest to the rest of the cluster first."""
-    return cluster[np.argsort(distances[cluster][:, cluster].sum(axis=1), kind="stable")]
+    return cluster.take(np.argsort(distances[cluster][:, cluster].sum(axis=1), kind="stable"))
