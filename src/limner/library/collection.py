@@ -200,7 +200,8 @@ class Collection:
         if not found:
             return np.zeros(0, np.int64)
         ids = [s.segment.ids[members] for s, (members, _) in zip(self.shards, found, strict=True)]
-        return np.concatenate(ids).take(top(np.concatenate([scores for _, scores in found]), n))
+        best = top(np.concatenate([scores for _, scores in found]), n)
+        return np.asarray(np.concatenate(ids)[best])
 
     def around(self, pictures: Sequence[Picture], n: int) -> Ints:
         """Those that were taken, or are numbered, just before and after these."""

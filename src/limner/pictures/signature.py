@@ -66,8 +66,8 @@ def signature_of(image: Image.Image) -> bytes:
     sketch = np.frombuffer(small.getchannel("Y").convert("F").reduce(3).tobytes(), np.float32)
     darkest = sketch.min()
     contrast = max(float(sketch.max() - darkest), _LEAST_CONTRAST)
-    parts = [(sketch - darkest) * (255 / contrast), np.array([contrast]), mean, spread, skew + 128]
-    return bytes((np.concatenate(parts) + 0.5).clip(0, 255).astype(np.uint8))
+    levels = np.hstack([(sketch - darkest) * (255 / contrast), contrast, mean, spread, skew + 128])
+    return bytes((levels + 0.5).clip(0, 255).astype(np.uint8))
 
 
 def colour_moments(signatures: Sequence[bytes]) -> Floats:

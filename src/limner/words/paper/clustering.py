@@ -104,4 +104,5 @@ def cluster_scores(clusters: list[Ints], vectors: Floats, distances: Floats) -> 
 
 def by_representativeness(cluster: Ints, distances: Floats) -> Ints:
     """Nearest to the rest of the cluster first."""
-    return cluster.take(np.argsort(distances[cluster][:, cluster].sum(axis=1), kind="stable"))
+    sums = distances[cluster][:, cluster].sum(axis=1)
+    return np.asarray(cluster[np.argsort(sums, kind="stable")])
