@@ -15,6 +15,7 @@ class Remedy(Enum):
     FILL = "fill=True adds them all the same."
     MORE_PICTURES = "A larger k adds more."
     LOOK = "Library.add(source, pixels=True) looks at them."
+    LOOK_AT_ALL = "Library.of(folder) looks at the rest."
     MULTILINGUAL = "Index the pictures with text_model='multilingual'."
     ADD_PICTURES = "Add some with Library.add(), or pass online=['openverse']."
     INDEX_FOLDER = "For a folder of pictures, use Library.of()."

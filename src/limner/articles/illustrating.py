@@ -1,5 +1,6 @@
 """`illustrate`: from a document and a library to a Plan."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -30,6 +31,7 @@ from limner.files import PathLike
 from limner.library.collection import Collection
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.languages import text_notices
+from limner.library.lazy import LazyLibrary
 from limner.library.library import Library
 from limner.library.supply import Supply
 from limner.notices import Notice
@@ -43,7 +45,7 @@ if TYPE_CHECKING:
 @one_blas_thread()
 def illustrate(
     path: DocumentSource | Plan,
-    library: Library | None = None,
+    library: Library | PathLike | None = None,
     k: int | None = None,
     method: str = "auto",
     fill: bool = False,
@@ -62,6 +64,7 @@ def illustrate(
 ) -> Plan:
     """Choose up to `k` pictures for a document, and their places. Nothing is written.
 
+    `library` may be a folder. Of a large one, only the photos that the text can use are looked at.
     Weak matches are left out unless `fill` is set. The placements in `keep` stay as they are, and
     count towards `k`, as do the pictures that Limner put into the document before.
     The wishes in the text are filled first. `cover` also chooses one picture for the whole piece.
@@ -80,11 +83,25 @@ def illustrate(
         filters = replace(filters, exclude_pictures=(*filters.exclude_pictures, *plan.vetoed))
     if not isinstance(model, Model):
         model = Model() if model is None else Model.load(model)
-    supply = Supply(library, filters, online, article.language)
-    if all_pictures and (k or each_section or supply.online.services or method != "auto"):
+    if all_pictures and (k or each_section or Online.of(online).services or method != "auto"):
         raise LimnerError("Placing all pictures goes with no number, section, method or service.")
-    if all_pictures and (size := supply.collection.size) > MOST_PICTURES:
-        raise LimnerError(f"That is {size:,} pictures. Select at most {MOST_PICTURES:,}.")
+    unseen: list[Notice] = []
+    if isinstance(library, str | os.PathLike):
+        library = LazyLibrary(library)
+    if isinstance(library, LazyLibrary) and library.waiting:
+        from limner.articles.exploring import explore
+
+        photos = library.photos(filters)
+        if all_pictures:
+            _check_size(len(photos))
+        if all_pictures or glossary or method != "auto":
+            library.look_at(photos)
+        else:
+            wanted = quota(document, k, (), each_section=each_section).pictures + cover
+            unseen = explore(library, photos, filters, document, article, model, wanted)
+    supply = Supply(library, filters, online, article.language)
+    if all_pictures:
+        _check_size(supply.collection.size)
     for placement in keep:
         check_place(len(document.paragraphs), placement.paragraph)
 
@@ -142,7 +159,7 @@ def illustrate(
             document, ranking, plan.placements, supply, in_use, rules
         )
         notes += reasons
-    notes += supply.notes
+    notes += [*supply.notes, *unseen]
     notes += text_notices(article.language, collection, by_meaning=method == "auto")
     if all_pictures:
         notes += left_over_notes(wanted - len(placements))
@@ -159,6 +176,11 @@ def illustrate(
     plan.method, plan.notes, plan.phrases = method, [*notes], supply.phrases
     plan.notices = supply.notices(placement.picture for placement in plan.shown)
     return plan
+
+
+def _check_size(pictures: int) -> None:
+    if pictures > MOST_PICTURES:
+        raise LimnerError(f"That is {pictures:,} pictures. Select at most {MOST_PICTURES:,}.")
 
 
 def _add_glossary(

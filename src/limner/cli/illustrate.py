@@ -109,7 +109,7 @@ def _pipe(arguments: Namespace) -> int:
     from limner.documents.reading import open_document
 
     document = open_document(limner.Text(sys.stdin.buffer.read(LARGEST_PIPED), arguments.format))
-    plan = _planner(arguments)(document, options.optional_library(arguments))
+    plan = _planner(arguments)(document, _library(arguments))
     if arguments.output not in (None, "-"):
         output.write(plan, Path(arguments.output), arguments)
     elif not arguments.json:
@@ -121,6 +121,15 @@ def _pipe(arguments: Namespace) -> int:
         say_bytes(f"{plan.to_json(short=arguments.short)}\n".encode())
     output.give_notices([*plan.notes, *plan.notices])
     return 0
+
+
+def _library(arguments: Namespace) -> limner.Library | None:
+    """One document needs only some of a folder's photos. Several are likely to need most."""
+    if arguments.pictures and arguments.pixels is None and len(arguments.documents) == 1:
+        from limner.library.lazy import LazyLibrary
+
+        return LazyLibrary(arguments.pictures, text_model=arguments.text_model)
+    return options.optional_library(arguments)
 
 
 def _planner(arguments: Namespace) -> Callable[..., limner.Plan]:
@@ -162,7 +171,7 @@ def _results(
 
     planned = _planner(arguments)
     writes = not arguments.json or arguments.output is not None
-    library, online = cache(lambda: options.optional_library(arguments)), options.online(arguments)
+    library, online = cache(lambda: _library(arguments)), options.online(arguments)
 
     def result(job: tuple[Path, Path]) -> limner.Plan | limner.LimnerError:
         path, out = job

@@ -7,6 +7,7 @@ REMEDIES = {
     Remedy.FILL: "--fill adds them all the same.",
     Remedy.MORE_PICTURES: "A larger -k adds more.",
     Remedy.LOOK: "--pixels looks at them.",
+    Remedy.LOOK_AT_ALL: "`limner index --pictures FOLDER` looks at the rest.",
     Remedy.MULTILINGUAL: "Use --text-model multilingual.",
     Remedy.ADD_PICTURES: "Add some with `limner index FOLDER`, or use --pictures FOLDER, "
     "or --online openverse.",

@@ -217,6 +217,9 @@ class Catalog(Database):
                 self.rows("DELETE FROM doubles")
                 self.many("INSERT INTO doubles VALUES (?)", [(id,) for id in wanted])
 
+    def captioned_at_most(self, source: Source, most: Caption) -> list[Row]:
+        return self._select("source = ? AND captioned <= ?", source.id, most)[1]
+
     def captioned_sample(self, n: int) -> list[Row]:
         return self._select("captioned ORDER BY pictures.id LIMIT ?", n)[1]
 
@@ -255,13 +258,14 @@ class Catalog(Database):
         sql = "SELECT id FROM pictures WHERE source = ? AND text_model != ?"
         return self.column(sql, source.id, model)
 
-    def lacking_pixels(self, source: Source, model: str, captioned: Caption) -> list[int]:
-        """Those with at most such a caption. The newest, which get written about, come first."""
-        return self.column(
-            "SELECT id FROM pictures WHERE source = ? AND pixel_model != ? AND captioned <= ? "
+    def lacking_pixels(self, source: Source, model: str, most: Caption) -> list[tuple[str, int]]:
+        """The key and id of those with at most such a caption, the newest first."""
+        rows = self.rows(
+            "SELECT key, id FROM pictures WHERE source = ? AND pixel_model != ? AND captioned <= ? "
             f"AND {_SINGLE} ORDER BY taken DESC, id",
-            *(source.id, model, captioned),
+            *(source.id, model, most),
         )
+        return [(key.decode(errors="surrogateescape"), id) for key, id in rows]
 
     def known_vectors(self, keys: Iterable[int]) -> frozenset[int]:
         return frozenset(self.column(f"SELECT key FROM vectors WHERE key {_AMONG}", _list(keys)))

@@ -1,11 +1,13 @@
-"""Bringing the catalog up to date with a source: words first, then pixels.
+"""Bringing the catalog up to date with a source: pictures with words first, then photos.
 
 Each batch is committed as it is done, and what is left to do is read from the catalog. So a run
 that stops at any moment is finished by the next.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
 
 from limner.encoders.protocols import Encoders
 from limner.errors import ModelError, SourceError
@@ -14,16 +16,31 @@ from limner.library.captions import Captions
 from limner.library.catalog import Catalog
 from limner.library.entry import field_texts
 from limner.library.identity import Identifier, mark_doubles
-from limner.library.jobs import Batch, Mapper, batches
+from limner.library.jobs import Batch, Images, Mapper, batches
+from limner.library.picture_model import Download
 from limner.library.report import Report
-from limner.library.rows import Caption, Row, Source, model_key
+from limner.library.rows import Caption, Row, Source, caption_of, model_key
 from limner.notices import Notice, Remedy
 from limner.parallel import in_threads
 from limner.pictures.marks import UNWANTED
-from limner.progress import count, log, may_download, progress
+from limner.progress import count, log, progress
+from limner.sources.headers import to_look_at
 from limner.sources.listing import Listing, Scan, Skipped
 
 SEAL_EVERY = 4096  # Readers index what is not sealed for themselves.
+AT_ONCE = 64  # Photos that are kept decoded, from reading them to looking at them.
+
+type Advance = Callable[[int], object]
+
+
+class Postponed(NamedTuple):
+    """Keys that a run leaves to a later one."""
+
+    unread: Set[str] = frozenset()  # Only files that are new to the library.
+    unseen: Set[str] = frozenset()
+
+
+NOTHING = Postponed()
 
 
 class Indexer:
@@ -36,14 +53,17 @@ class Indexer:
     ) -> None:
         self._catalog, self._encoders, self._map = catalog, encoders, mapper
         self._captions, self._unsealed = captions or Captions(), 0
+        self.download = Download(catalog, encoders.pictures)
 
-    def update(self, location: str, scan: Scan, pixels: bool | None) -> Report:
+    def update(
+        self, location: str, scan: Scan, pixels: bool | None, later: Postponed = NOTHING
+    ) -> Report:
         catalog = self._catalog
         known = {source.location: source for source in catalog.sources()}.get(location)
         if known and scan.unchanged:
             report = Report(location, unchanged=catalog.count(known))
             report.skipped = catalog.skipped(known)
-            self.finish(known, pixels, report)
+            self.finish(known, pixels, report, later)
             return report
         stamps = catalog.stamps(known) if known else {}
         if stamps and not scan.listings and not _unwanted(scan.skipped):
@@ -56,44 +76,69 @@ class Indexer:
         catalog.set_fingerprint(location, "")
         changed = [item for item in scan.listings if stamps.get(item.key) != item.stamp]
         report.unchanged = len(scan.listings) - len(changed)
-        self.read(source, scan, changed, scan.gone(stamps), report)
-        self.finish(source, pixels, report)
+        self.read(source, scan, changed, scan.gone(stamps), report, pixels=pixels, later=later)
+        self.finish(source, pixels, report, later)
         # A file that could not be read is tried again.
-        if set(report.skipped) <= {*scan.skipped, *_unwanted(report.skipped)}:
+        if not later.unread and set(report.skipped) <= {*scan.skipped, *_unwanted(report.skipped)}:
             catalog.set_fingerprint(location, scan.fingerprint)
         return report
 
-    def finish(self, source: Source, pixels: bool | None, report: Report) -> None:
+    def finish(
+        self, source: Source, pixels: bool | None, report: Report, later: Postponed = NOTHING
+    ) -> None:
         mark_doubles(self._catalog)
         self.encode_missing_texts(source)
         if pixels is not False:
-            self._look(source, bool(pixels), report)
+            self._look(source, _most_captioned(pixels), report, later.unseen)
         segments.seal(self._catalog, tidy=True)
         report.skipped = list(dict.fromkeys(report.skipped))
         self._catalog.set_skipped(source, report.skipped)
 
     def read(
-        self, source: Source, scan: Scan, changed: list[Listing], gone: list[str], report: Report
+        self,
+        source: Source,
+        scan: Scan,
+        changed: list[Listing],
+        gone: list[str],
+        report: Report,
+        *,
+        pixels: bool | None = False,
+        later: Postponed = NOTHING,
     ) -> None:
         known = self._catalog.stamps(source).keys()
         unchanged = {item.key for item in scan.listings} - {item.key for item in changed}
         identifier = Identifier(self._catalog, known - unchanged)
-        read = self._map(partial(jobs.read_files, source.id, scan.root), batches(changed, 32))
 
         def completed(batch: Batch) -> Batch:
             rows = map(self._captions.applied, map(identifier.identified, batch.rows))
             return batch._replace(rows=list(rows))
 
-        with progress("Reading", len(changed)) as advance:
-            for batch in self._with_text_vectors(map(completed, read)) if changed else ():
+        def stored(listings: Sequence[Listing], side: int, size: int) -> Iterator[Batch]:
+            work = partial(jobs.read_files, source.id, scan.root, side=side)
+            read = map(completed, self._map(work, batches(listings, size)))
+            for batch in self._with_text_vectors(read) if listings else ():
                 self.store(batch)
                 updated = sum(row.key in known for row in batch.rows)
                 report.updated += updated
                 report.added += len(batch.rows) - updated
                 report.skipped += batch.skipped
-                gone += [key for key, _ in batch.skipped if key in known]
+                gone.extend(key for key, _ in batch.skipped if key in known)
+                yield batch
+
+        due = {item.key: item for item in changed if item.key not in later.unread}
+        photos = self._to_look_at(scan.root, [due[k] for k in due if k not in later.unseen], pixels)
+        for item in photos:
+            del due[item.key]
+        with progress("Reading", len(due)) as advance:
+            for batch in stored([*due.values()], 0, 32):
                 advance(len(batch.rows) + len(batch.skipped))
-        if len(gone) == len(known) > 1 and not (report.added or _unwanted(report.skipped)):
+        with progress("Looking", len(photos)) as advance:
+            for some in batches(photos, AT_ONCE):
+                read = list(stored(some, self._encoders.pictures.side, 4))
+                self._look_at_decoded(read, _most_captioned(pixels), report, advance)
+        if len(gone) == len(known) > 1 and not (
+            report.added or later.unread or _unwanted(report.skipped)
+        ):
             cause = report.skipped[-1].reason if report.skipped else "they are gone"
             raise SourceError(
                 f"No picture of {source.location} could be read ({cause}), "
@@ -103,6 +148,33 @@ class Indexer:
         if gone:
             self._catalog.delete(source, gone)
         report.removed = len(gone)
+
+    def _to_look_at(
+        self, root: Path, listings: list[Listing], pixels: bool | None
+    ) -> list[Listing]:
+        """Those to read last and look at in the same go, so that each is decoded once.
+
+        The newest, which get written about, come first. A missing model is fetched meanwhile.
+        """
+        if pixels is False or self._map is not in_threads:  # A cluster's workers decode anew.
+            return []
+        photos = to_look_at(root, listings, everything=bool(pixels))
+        if photos and self._encoders.pictures.download:
+            are_most = 2 * len(photos) > self._catalog.count() + len(listings)
+            if pixels or (are_most and self.download.is_allowed(len(photos), are_most=True)):
+                self.download.start()
+            return []
+        return [] if not photos or self._picture_model_problem else photos
+
+    def _look_at_decoded(
+        self, read: list[Batch], most: Caption, report: Report, advance: Advance
+    ) -> None:
+        rows = [row for batch in read for row in batch.rows]
+        ids = [row.id for row in rows if not row.pixel_model and caption_of(row.picture) <= most]
+        ids = self._not_seen_before(ids)
+        advance(len(rows) - len(ids) + sum(len(batch.skipped) for batch in read))
+        images = {key: image for batch in read for key, image in batch.images.items()}
+        self._encode_pixels(ids, images, report, advance)
 
     def apply_captions(self) -> None:
         """To the pictures that are in the catalog already."""
@@ -171,36 +243,54 @@ class Indexer:
             segments.seal(self._catalog)
             self._unsealed = 0
 
-    def _look(self, source: Source, everything: bool, report: Report) -> None:
-        catalog, encoder = self._catalog, self._encoders.pictures
-        model = model_key(encoder)
-        ids = catalog.lacking_pixels(
-            source, model, Caption.TELLING if everything else Caption.TERSE
-        )
-        bare = len(catalog.lacking_pixels(source, model, Caption.NONE)) if ids else 0
-        if not ids or not (everything or self._may_fetch(bare)):
+    def _look(
+        self, source: Source, most: Caption, report: Report, postponed: Set[str] = frozenset()
+    ) -> None:
+        """At the pictures that were read before, or while the model was not there."""
+        catalog, model = self._catalog, model_key(self._encoders.pictures)
+        ids = [
+            id for key, id in catalog.lacking_pixels(source, model, most) if key not in postponed
+        ]
+        if not ids:
+            return
+        bare, counts = len(catalog.lacking_pixels(source, model, Caption.NONE)), catalog.counts()
+        are_most = 2 * counts.captioned < counts.pictures
+        if most < Caption.TELLING and not self.download.is_allowed(bare, are_most=are_most):
             return
         # The words can be searched while the pixels take their time.
         segments.seal(catalog, tidy=True)
-        try:
-            encoder.load()
-        except ModelError as problem:
+        if problem := self._picture_model_problem:
             lead = f"{count(len(ids), 'picture')} cannot be searched by their pixels."
-            log.warning(problem.notice.after("no-picture-model", lead))
+            log.warning(problem.after("no-picture-model", lead))
             return
-        catalog.encode_by("pixel", model)
-        ids = [id for some in batches(ids, 512) for id in self._not_seen_before(some, model)]
-        work = partial(jobs.encode_pixels, encoder)
+        ids = [id for some in batches(ids, 512) for id in self._not_seen_before(some)]
         with progress("Looking", len(ids)) as advance:
-            for batch in self._map(work, map(catalog.get, batches(ids, encoder.batch_size))):
-                vector_cache.remember(batch.vectors)
-                self.store(batch)
-                report.looked_at += len(batch.rows)
-                report.skipped += batch.skipped
-                advance(len(batch.rows) + len(batch.skipped))
+            self._encode_pixels(ids, {}, report, advance)
 
-    def _not_seen_before(self, ids: Sequence[int], model: str) -> list[int]:
+    @cached_property
+    def _picture_model_problem(self) -> Notice | None:
+        try:
+            self._encoders.pictures.load()
+        except ModelError as problem:
+            return problem.notice
+        self._catalog.encode_by("pixel", model_key(self._encoders.pictures))
+        return None
+
+    def _encode_pixels(
+        self, ids: Sequence[int], images: Images, report: Report, advance: Advance
+    ) -> None:
+        encoder = self._encoders.pictures
+        some = map(self._catalog.get, batches(ids, encoder.batch_size))
+        for batch in self._map(partial(jobs.encode_pixels, encoder, images=images), some):
+            vector_cache.remember(batch.vectors)
+            self.store(batch)
+            report.looked_at += len(batch.rows)
+            report.skipped += batch.skipped
+            advance(len(batch.rows) + len(batch.skipped))
+
+    def _not_seen_before(self, ids: Sequence[int]) -> list[int]:
         """The others are stored with the vectors that this or another library made for them."""
+        model = model_key(self._encoders.pictures)
         keys = {row.id: (row, row.pixel_key(model)) for row in self._catalog.get(ids)}
         vectors = vector_cache.recall(key for _, key in keys.values())
         known = self._catalog.known_vectors(key for _, key in keys.values()).union(vectors)
@@ -208,29 +298,10 @@ class Indexer:
         self.store(Batch(seen, vectors, []))
         return [id for id in ids if keys[id][1] not in known]
 
-    def _may_fetch(self, uncaptioned: int) -> bool:
-        """One stray photo must not cost a large download that nobody asked for."""
-        catalog, many = self._catalog, f"{count(uncaptioned, 'picture')} without a caption"
-        if not (size := self._encoders.pictures.download):
-            return True
-        if not uncaptioned:
-            return False
-        answer: bool | None = False
-        if not catalog.setting("pixels_declined"):
-            question = (
-                f"{many} can be searched by their pixels. Download the picture model ({size})?"
-            )
-            answer = may_download(question, lambda: catalog.set("pixels_declined", "yes"))
-        if answer is None:
-            counts = catalog.counts()
-            answer = 2 * counts.captioned < counts.pictures
-        if not answer:
-            fact = (
-                f"{many} can be found only by tags and file names, "
-                f"until the picture model ({size}) is downloaded."
-            )
-            log.warning(Notice("not-looked-at", fact, Remedy.LOOK))
-        return answer
+
+def _most_captioned(pixels: bool | None) -> Caption:
+    """Of the pictures to look at."""
+    return Caption.TELLING if pixels else Caption.TERSE
 
 
 def _unwanted(skipped: list[Skipped]) -> list[Skipped]:

@@ -1,7 +1,7 @@
 """A library on disk: the public face of the catalog, indexing and search."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -56,7 +56,7 @@ class Library:
         text_encoder: TextEncoder | None = None,
         picture_encoder: PictureEncoder | None = None,
     ) -> None:
-        self.directory = _resolved(settings.default_library() if directory is None else directory)
+        self.directory = resolved(settings.default_library() if directory is None else directory)
         self._text_encoder, self._picture_encoder = text_encoder, picture_encoder
         try:
             if not (self.directory / CATALOG).exists():
@@ -100,24 +100,32 @@ class Library:
     ) -> Library:
         """The library of one source, kept in the cache and brought up to date."""
         if isinstance(source, str | os.PathLike):
-            name = str(source := _resolved(source))
+            name = str(source := resolved(source))
         else:
             source, name = list(source) if isinstance(source, Iterator) else source, "This list"
         directory = cached.directory_for(source)
         library = cls(directory, text_encoder=text_encoder, picture_encoder=picture_encoder)
-        catalog = library._catalog
-        before = {item for each in catalog.sources() for item in catalog.skipped(each)}
-        report = library.add(source, pixels=pixels, text_model=text_model)
-        for line in skipped_lines([item for item in report.skipped if item not in before]):
-            log.warning(line)
-        if not len(library):
-            raise SourceError(f"{name} has no picture that Limner can read.", paths=[name])
+        library._index_on_the_spot(
+            lambda: library.add(source, pixels=pixels, text_model=text_model)
+        )
+        library._require_pictures(name)
         return library
+
+    def _index_on_the_spot(self, index: Callable[[], Report]) -> None:
+        """A skipped file is named only the first time, and not in every job."""
+        catalog = self._catalog
+        before = {item for each in catalog.sources() for item in catalog.skipped(each)}
+        for line in skipped_lines([item for item in index().skipped if item not in before]):
+            log.warning(line)
+
+    def _require_pictures(self, name: str) -> None:
+        if not len(self):
+            raise SourceError(f"{name} has no picture that Limner can read.", paths=[name])
 
     @classmethod
     def own(cls) -> Library | None:
         """The user's own library, if they have made one."""
-        exists = os.path.exists(_resolved(settings.default_library()) / CATALOG)  # noqa: PTH110
+        exists = os.path.exists(resolved(settings.default_library()) / CATALOG)  # noqa: PTH110
         return cls(create=False) if exists else None
 
     @property
@@ -152,14 +160,10 @@ class Library:
         `text_model`, "english" or "multilingual", becomes the whole library's.
         A source such as "openverse:snow leopard" keeps `n` results of that search, on `terms`.
         """
-        if text_model is not None:
-            shipped_encoders(text_model)
         query = kept_query(source) if isinstance(source, str | os.PathLike) else None
         with self._writing() as catalog, _workers(scheduler) as mapper:
             location, found = ("", None) if query else _scanned(source, catalog)
-            if text_model:
-                catalog.set("text_model", text_model)
-            indexer = Indexer(catalog, self.encoders, mapper, Captions.load(self._captions_file))
+            indexer = self._indexer(catalog, text_model, mapper)
             for other in catalog.sources():
                 if other.location != location:
                     indexer.encode_missing_texts(other)
@@ -172,6 +176,14 @@ class Library:
                 report = keep_results(catalog, indexer, *query, n, terms)
         self._apply_captions()  # Any that were given meanwhile.
         return report
+
+    def _indexer(
+        self, catalog: Catalog, text_model: str | None = None, mapper: Mapper = in_threads
+    ) -> Indexer:
+        if text_model is not None:
+            shipped_encoders(text_model)
+            catalog.set("text_model", text_model)
+        return Indexer(catalog, self.encoders, mapper, Captions.load(self._captions_file))
 
     def caption(
         self,
@@ -236,7 +248,7 @@ class Library:
 
     def move(self, source: PathLike, to: PathLike) -> None:
         """Point a source at its new location. Its pictures keep their ids and vectors."""
-        location = _resolved(to)
+        location = resolved(to)
         with self._writing() as catalog:
             old, found = self._source(source), scan(location)
             if not old.root:
@@ -251,7 +263,7 @@ class Library:
             catalog.save_source(Source(old.id, str(location), str(found.root)))
 
     def _source(self, name: PathLike) -> Source:
-        spellings = str(_resolved(name)), os.fspath(name), ":".join(kept_query(name) or ())
+        spellings = str(resolved(name)), os.fspath(name), ":".join(kept_query(name) or ())
         for source in self._catalog.sources():
             if source.location in spellings:
                 return source
@@ -364,7 +376,7 @@ def _scanned(source: PathLike | Iterable[Record], catalog: Catalog) -> tuple[str
         return name, found
     if (name := os.fspath(source)).endswith(RECORDS) and name in known:
         return name, Scan(Path(), unchanged=True)  # Only their program knows of changes.
-    location = _resolved(source)
+    location = resolved(source)
     return str(location), scan(location, catalog.fingerprint(str(location)))
 
 
@@ -382,7 +394,7 @@ def _workers(scheduler: str | None) -> Iterator[Mapper]:
         yield mapper
 
 
-def _resolved(path: PathLike) -> Path:
+def resolved(path: PathLike) -> Path:
     try:
         return Path(os.path.realpath(Path(path).expanduser()))
     except (TypeError, ValueError, RuntimeError) as problem:

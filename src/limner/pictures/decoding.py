@@ -45,17 +45,42 @@ class Decoded:
     image: Image.Image  # Upright and sRGB, in RGB or RGBA.
     full_size: Size  # Of the original, upright.
     original: Image.Image | Element  # Holds the metadata.
+    reduced: bool = False  # Whether `original` was decoded at a fraction of its size.
+
+    def covering(self, size: int) -> Image.Image | None:
+        """What `open_picture` gives, unless that takes decoding the file again."""
+        original = self.original
+        if isinstance(original, Element) or (self.reduced and min(original.size) < size):
+            return None
+        wanted = _covering(size)(*self.full_size)
+        turned = (original.width > original.height) != (wanted[0] > wanted[1])
+        image = _upright(original, wanted[::-1] if turned else wanted, None, None)
+        return on_white(image).copy()  # Which lets go of the file's bytes.
 
 
 def open_picture(source: Path | bytes, size: int) -> Image.Image:
     """Upright RGB on white, reduced only so far that both sides stay at least `size`."""
+    data = source if isinstance(source, bytes) else read_file(source)
+    return on_white(decode(data, _covering(size), resample=None).image)
 
+
+def _covering(size: int) -> Callable[[int, int], Size]:
     def covering(width: int, height: int) -> Size:
         scale = min(1, size / min(width, height))
         return math.ceil(width * scale), math.ceil(height * scale)
 
-    data = source if isinstance(source, bytes) else read_file(source)
-    return on_white(decode(data, covering, resample=None).image)
+    return covering
+
+
+def open_header(path: Path) -> Image.Image:
+    """A picture's size and metadata. Its pixels are not decoded, nor is all of a JPEG read."""
+    with path.open("rb") as file:
+        if not is_heif(file.read(8)):
+            original = Image.open(file, formats=("JPEG", "PNG", "WEBP"))
+            original.info.setdefault("exif", b"")  # Or Pillow decodes a PNG to look for it.
+            return original
+    data = read_file(path)
+    return Image.open(io.BytesIO(data), formats=heif_formats(data))
 
 
 def read_file(path: Path) -> bytes:
@@ -128,21 +153,25 @@ def _decode_raster(
     if original.format == "GIF":  # Pillow skips a GIF's XMP.
         packet, end, _ = data.partition(b"XMP DataXMP")[2].partition(b"</x:xmpmeta>")
         original.info["xmp"] = packet + end
-    box = draft[1] if draft else None
-    width, height = wanted(*full)
+    image = _upright(original, wanted(*full), resample, draft[1] if draft else None)
+    sideways = exif_of(original).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return Decoded(image, full[::-1] if sideways else full, original, original.size != full)
 
+
+def _upright(
+    original: Image.Image,
+    size: Size,
+    resample: Image.Resampling | None,
+    box: tuple[float, float, float, float] | None,
+) -> Image.Image:
     image = eight_bit(original)
     if resample is not None:
-        image = image.resize((width, height), resample, box, reducing_gap=3)
-    elif (factor := min(image.width // width, image.height // height)) > 1:
+        image = image.resize(size, resample, box, reducing_gap=3)
+    elif (factor := min(image.width // size[0], image.height // size[1])) > 1:
         image = image.reduce(factor)
     image = to_srgb(image, original.info.get("icc_profile"))
-
     orientation = exif_of(original).get(ExifTags.Base.Orientation)
-    if orientation in _TURNS:
-        image = image.transpose(_TURNS[orientation])
-        full = (full[1], full[0]) if orientation >= 5 else full
-    return Decoded(image, full, original)
+    return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
 
 
 def _decode_drawing(

@@ -3,12 +3,15 @@
 import posixpath
 from dataclasses import replace
 from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from PIL.Image import Image
 
 from limner.errors import PictureError
 from limner.pictures import marks
 from limner.pictures.colour import on_white
 from limner.pictures.dates import date_in_name
-from limner.pictures.decoding import content_of, read_file
+from limner.pictures.decoding import Decoded, Size, content_of, open_header, read_file
 from limner.pictures.fields import Fields, merge
 from limner.pictures.metadata import embedded
 from limner.pictures.record import Picture
@@ -20,39 +23,53 @@ from limner.sources.names import telling_words
 from limner.sources.sidecars import beside
 
 
-def read(root: Path, listing: Listing) -> tuple[Picture, bytes]:
+def read(root: Path, listing: Listing) -> tuple[Picture, bytes, Decoded]:
     """The picture, still without an id, and its signature. A PictureError gives a short reason."""
-    path = root / listing.key
-    outside = [row_fields(listing.columns, listing.cells), *beside(path, listing.sidecars)]
-    _refuse_unwanted(outside)
-    data = read_file(path)
+    outside = _outside(root, listing)
+    data = read_file(root / listing.key)
     decoded = decode_small(data)
-    inside = embedded(decoded.original)
-    _refuse_unwanted(inside)
-    if any(layer.get("tool") == marks.CREATOR_TOOL for layer in inside):
-        raise PictureError(marks.REASON)
-    folder = posixpath.dirname(listing.key)
-    named = {
-        "taken": date_in_name(path.name),
-        "digitized": date_in_name(posixpath.basename(folder)),
-    }
-    described = merge([*outside, *inside, named])
-    private = described.private
+    picture = _described(root, listing, outside, decoded.original, decoded.full_size)
+    private = picture.private
     if private.position:
         from limner.pictures.gazetteer import place_of
 
         private = replace(private, place=place_of(private.position))
-    picture = replace(
+    picture = replace(picture, content=content_of(data), private=private)
+    return picture, signature_of(on_white(decoded.image)), decoded
+
+
+def read_header(root: Path, listing: Listing) -> Picture | None:
+    """Its words, time and position, to plan the work by. None if only `read` can tell."""
+    try:
+        original = open_header(root / listing.key)
+        return _described(root, listing, _outside(root, listing), original, original.size)
+    except Exception:  # `read` gives the reason.
+        return None
+
+
+def _outside(root: Path, listing: Listing) -> list[Fields]:
+    row = row_fields(listing.columns, listing.cells)
+    _refuse_unwanted(layers := [row, *beside(root / listing.key, listing.sidecars)])
+    return layers
+
+
+def _described(
+    root: Path, listing: Listing, outside: list[Fields], original: Image | Element, size: Size
+) -> Picture:
+    _refuse_unwanted(inside := embedded(original))
+    if any(layer.get("tool") == marks.CREATOR_TOOL for layer in inside):
+        raise PictureError(marks.REASON)
+    folder, name = posixpath.split(listing.key)
+    named = {"taken": date_in_name(name), "digitized": date_in_name(posixpath.basename(folder))}
+    described = merge([*outside, *inside, named])
+    return replace(
         described,
-        path=path,
-        content=content_of(data),
-        width=decoded.full_size[0],
-        height=decoded.full_size[1],
+        path=root / listing.key,
+        width=size[0],
+        height=size[1],
         names=telling_words(listing.key),
         group=described.group or tidy(folder),
-        private=private,
     )
-    return picture, signature_of(on_white(decoded.image))
 
 
 def _refuse_unwanted(layers: list[Fields]) -> None:
