@@ -39,3 +39,8 @@ def test_a_damaged_file_is_not_kept(hub):
     hub.spoil = bytes
     assert fetched() == hub.files["config.json"]
     assert not any("hf_the_users_own" in str(each) or "torch" in str(each) for each in hub.seen)
+
+
+def test_a_timeout_that_means_for_ever_is_no_error(hub, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 10**15)
+    assert fetched() == hub.files["config.json"]

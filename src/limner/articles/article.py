@@ -14,6 +14,7 @@ from limner.documents.model import Document, Paragraph
 from limner.language.detection import detect_language
 from limner.language.sentences import sentences
 from limner.library.collection import Collection
+from limner.library.looking import fixed_queries
 
 if TYPE_CHECKING:
     from limner.pictures.places import Place
@@ -107,7 +108,7 @@ class Article:
 
     def pixel_queries(self, texts: list[str], collection: Collection) -> Floats:
         encoder = collection.encoders.pictures
-        return self._remembered(encoder.fingerprint, texts, encoder.encode)
+        return self._remembered(encoder.fingerprint, texts, lambda new: fixed_queries(new, encoder))
 
     def _remembered(
         self, model: str, texts: list[str], encode: Callable[[list[str]], Floats]

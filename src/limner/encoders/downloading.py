@@ -17,6 +17,7 @@ DOWNLOADING = "Downloading"
 TRIES = 4  # In a row that bring nothing.
 _MB = 10**6
 _SILENCE = 15  # Seconds.
+_LONGEST_WAIT = 3600  # A setting that means "for ever" would overflow the system's timer.
 
 
 def download(repository: str, revision: str, names: Sequence[str]) -> dict[str, Path]:
@@ -27,7 +28,8 @@ def download(repository: str, revision: str, names: Sequence[str]) -> dict[str, 
     constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_XET = True
     home = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=repository, repo_type="model"))
     urls = {name: hf_hub_url(repository, name, revision=revision) for name in names}
-    facts = {name: get_hf_file_metadata(url, token=False) for name, url in urls.items()}
+    wait = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
+    facts = {n: get_hf_file_metadata(url, token=False, timeout=wait) for n, url in urls.items()}
     total, done, shown = sum(each.size or 0 for each in facts.values()), 0, 0
     task = f"{DOWNLOADING} {repository.rpartition('/')[2]}"
     (home / "blobs").mkdir(parents=True, exist_ok=True)

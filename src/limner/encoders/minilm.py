@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -88,8 +88,9 @@ class _Network:
         self._session = Session(folder / "text.onnx")
         self.table = TokenTable(folder)
         self._tokenize = _tokenizer(folder)
+        self.encode = lru_cache(8192)(self._encode)  # An edited text repeats most of its sentences.
 
-    def encode(self, text: str) -> Floats:
+    def _encode(self, text: str) -> Floats:
         if not text:
             return np.zeros(self.table.width, np.float32)
         ids = self._tokenize(text[: LONGEST * 12].encode(errors="ignore").decode())

@@ -17,6 +17,7 @@ from limner.library.catalog import Catalog
 from limner.library.entry import Entry, shots_of
 from limner.library.filters import Filters
 from limner.library.jobs import batches
+from limner.library.looking import fixed_queries
 from limner.library.neighbours import Neighbours, probed_share
 from limner.library.postings import term_keys
 from limner.library.rows import model_key
@@ -138,10 +139,11 @@ class Collection:
 
     def encode_for_pixels(self, texts: Sequence[str], contrast: float = 1) -> Floats:
         """Vectors whose product with a picture is its cosine, less a share of its usual one."""
+        vectors = self.encoders.pictures.encode(texts)
         if not contrast:
-            return self.encoders.pictures.encode(texts)
-        vectors = self.encoders.pictures.encode([*texts, *NOTHING_IN_PARTICULAR])
-        return np.asarray(vectors[: len(texts)] - contrast * vectors[len(texts) :].mean(axis=0))
+            return vectors
+        usual = fixed_queries(NOTHING_IN_PARTICULAR, self.encoders.pictures).mean(axis=0)
+        return np.asarray(vectors - contrast * usual)
 
     def only(self, ids: Iterable[int]) -> Collection:
         wanted = np.fromiter(ids, np.int64)

@@ -14,7 +14,6 @@ from limner.library import vector_cache
 from limner.library.entry import Entry, digest
 from limner.library.rows import model_key
 from limner.parallel import in_threads
-from limner.pictures.decoding import open_picture
 from limner.progress import log
 
 
@@ -33,17 +32,21 @@ def can_look(encoder: PictureEncoder) -> bool:
 def vector_of(path: Path, signature: bytes, encoder: PictureEncoder) -> Floats:
     key = digest(model_key(encoder), signature)
     if not (known := vector_cache.recall([key])):
+        from limner.pictures.decoding import open_picture  # Pillow is slow to import.
+
         [vector] = encoder.encode_pictures([open_picture(path, encoder.side)])
         vector_cache.remember(known := {key: vector})
     return known[key]
 
 
 def fixed_queries(texts: Sequence[str], encoder: PictureEncoder) -> Floats:
-    """For Limner's own descriptions, which are the same in every job."""
+    """For descriptions that come again: Limner's own, and those of a text that is being edited."""
     model = model_key(encoder)
     keys = [digest(model, "text", text) for text in texts]
-    if len(known := vector_cache.recall(keys)) < len(keys):
-        vector_cache.remember(known := dict(zip(keys, encoder.encode(texts), strict=True)))
+    known = vector_cache.recall(keys)
+    if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
+        vector_cache.remember(made := dict(zip(new, encoder.encode([*new.values()]), strict=True)))
+        known |= made
     return np.array([known[key] for key in keys], np.float16).astype(np.float32)
 
 
