@@ -1,25 +1,27 @@
 """The picture model against transformers on PyTorch: recall, indexing rate and a cold search.
 
-usage: pixels.py [recall] [rate] [search]
+usage: pixels.py [recall] [rate] [profile] [search]
 """
 
 import csv
 import json
 import shutil
 import tempfile
-import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 from article_data import DATA
+from onnx import TensorProto
 from PIL import Image
 from timing import LIMNER, parts, peer, run, seconds
 
 import limner
 from limner.encoders import architectures
-from limner.encoders.runtime import Session
-from limner.parallel import in_threads
-from limner.settings import cache_folder
+from limner.encoders.graph import Graph
+from limner.encoders.models import Model
+from limner.encoders.siglip import SIGLIP
+from limner.settings import cache_folder, models_folder
 
 DESCRIBED = DATA / "described"
 PHOTOS = sorted((DESCRIBED / "library/pictures").iterdir())
@@ -59,44 +61,64 @@ def rate():
     with tempfile.TemporaryDirectory() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "12 megapixels")
         small.mkdir(), large.mkdir()
-        for photo in PHOTOS[:120]:
+        for photo in PHOTOS[:400]:
             shutil.copyfile(photo, small / photo.name)
         grain = np.random.default_rng(0).integers(0, 14, (3000, 4000, 1), np.uint8)
-        for photo in PHOTOS[:48]:  # Enlarged, with grain so that they weigh what a camera's do.
+        for photo in PHOTOS[:200]:  # Enlarged, with grain so that they weigh what a camera's do.
             enlarged = np.minimum(Image.open(photo).convert("RGB").resize((4000, 3000)), 241)
             Image.fromarray(enlarged + grain).save(large / photo.name, quality=90)
-        limner.Library(Path(scratch, "warm")).add(
-            Path(__file__).parents[1] / "examples/pictures/photos"
-        )
+        models, listing = f"LIMNER_MODELS={models_folder()}", Path(scratch, "paths.json")
         for folder in small, large:
-            paths, start = [*map(str, folder.iterdir())], time.perf_counter()
-            limner.Library(Path(scratch, f"{folder.name} library")).add(folder)
-            ours = len(paths) / (time.perf_counter() - start)
-            (listing := Path(scratch, "paths.json")).write_text(json.dumps(paths))
-            theirs = float(peer("siglip.py", "pictures", listing, Path(scratch, "v.npy")).output)
+            paths = [*map(str, folder.iterdir())]
+            line = LIMNER, "index", folder, "--library", f"{folder} library"
+            whole = run("env", models, f"LIMNER_CACHE={folder} cache", *line)
+            ours = len(paths) / whole.seconds
+            listing.write_text(json.dumps(paths[:64]))
+            theirs = float(peer("siglip.py", "rate", listing, Path(scratch, "v.npy")).output)
             print(f"{folder.name}: {ours:.1f}/s, transformers {theirs:.1f}/s: {ours / theirs:.2f}x")
-        whole = run(LIMNER, "index", large, "--library", Path(scratch, "command"))
-        print(f"peak memory of `limner index` on 12 megapixels: {whole.megabytes:.0f} MB")
-        print(f"a float ViT-B/32-256 graph alone: {patch_32_rate(Path(scratch)):.1f}/s")
+            print(f"  the command's peak memory: {whole.megabytes:.0f} MB")
 
 
-def patch_32_rate(scratch):
-    """SigLIP's own layers on 64 patches of 32 pixels. Only its speed means anything."""
-    from huggingface_hub import hf_hub_download
+def profile():
+    """Where one picture's time goes, and how near its products come to the best that ONNX Runtime
+    gets from this CPU in int8, on matrices that stay in its cache."""
+    import onnxruntime
 
-    class Coarse(architectures.Weights):
-        def tensor(self, name):
-            found = super().tensor(name)
-            if name.endswith("patch_embedding.weight"):
-                return np.tile(found, (1, 1, 2, 2)) / 4
-            return found[:64] if "position_embedding" in name else found
+    def milliseconds(model, **inputs):
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.enable_profiling = 1, True
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        session = onnxruntime.InferenceSession(model, options)
+        for _ in range(10):
+            session.run(None, inputs)
+        events = json.loads((log := Path(session.end_profiling())).read_bytes())
+        log.unlink()
+        least, totals = {}, Counter()
+        for event in (each for each in events if each["cat"] == "Node"):
+            key = event["args"]["op_name"], event["name"]
+            least[key] = min(least.get(key, np.inf), event["dur"] / 1000)
+        for (operator, _), taken in least.items():
+            totals[operator] += taken
+        return totals
 
-    weights = Coarse(
-        hf_hub_download("google/siglip2-base-patch16-224", "model.safetensors"), "vision_model."
+    vision = Model(SIGLIP).prepare() / "vision.onnx"
+    taken = milliseconds(vision, pixels=np.asarray(Image.open(PHOTOS[0]).resize((224, 224)))[None])
+    print(
+        f"{taken.total():.0f} ms:",
+        *(f"{k} {v / taken.total():.0%}" for k, v in taken.most_common(7)),
     )
-    (scratch / "b32.onnx").write_bytes(architectures.siglip_vision(weights, 12, False))
-    session, batch = Session(scratch / "b32.onnx"), np.zeros((8, 256, 256, 3), np.uint8)
-    return 64 / seconds(lambda: list(in_threads(lambda x: session.run(pixels=x), [batch] * 8)), 1)
+    after = 196 - np.cumsum(architectures.MERGES)
+    operations = 2 * 768**2 * (4 * (after + architectures.MERGES) + 8 * after).sum()
+    graph = Graph(quantised=True)
+    x = graph.input("x", [256, 768], TensorProto.UINT8)
+    x = graph.node("MatMulInteger", x, np.ones((768, 512), np.int8))
+    model = graph.finish(graph.node("Cast", x, to=TensorProto.FLOAT))
+    best = (
+        2 * 256 * 768 * 512 / milliseconds(model, x=np.ones((256, 768), np.uint8))["MatMulInteger"]
+    )
+    in_products, overall = operations / taken["DynamicQuantizeMatMul"], operations / taken.total()
+    rates = {"best": best, "in the products": in_products, "overall": overall}
+    print("GOP/s on one core:", *(f"{name} {rate / 1e6:.0f}" for name, rate in rates.items()))
 
 
 def search():
@@ -108,4 +130,4 @@ def search():
 
 
 if __name__ == "__main__":
-    parts(globals(), ["recall", "rate", "search"])
+    parts(globals(), ["recall", "rate", "profile", "search"])

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 from article_data import ARTICLES, archive
-from speed import article_of
+from speed import documents
 from timing import LIMNER, parts, run, seconds
 
 import limner
@@ -80,7 +80,7 @@ def built(size):
 
 def sizes():
     with tempfile.TemporaryDirectory() as scratch:
-        article = article_of(1500, Path(scratch))
+        article = next(documents(1500, Path(scratch)))
         for size in SIZES:
             measure(built(size), article)
 

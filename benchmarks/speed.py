@@ -1,237 +1,203 @@
-"""Every feature through each interface, cold and warm, on usual and on large inputs.
+"""Every feature through each interface, on usual and on large inputs, and the race with peers.
 
-usage: speed.py [features] [by_pixels] [peers] [everything]
+usage: speed.py [features] [large] [by_pixels] [peers] [everything]
 """
 
 import json
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
-from itertools import count, islice
+from itertools import batched, count, cycle, islice
 from pathlib import Path
 
 import numpy as np
 from article_data import ARTICLES, DATA, archive
+from interfaces import interfaces
 from timing import LIMNER, parts, peer, run, seconds
-from web import Client, serving
 
 import limner
 from limner.language import wordnet
 from limner.language.terms import analyser
 from limner.library.entry import field_texts
 
-
-def article_of(words, folder, skip=0):
-    """Test articles, run together and cut to length."""
-    blocks, total = [], 0
-    for path in sorted(ARTICLES.glob("test/openstax-*"))[skip:]:
-        for block in path.read_text(encoding="utf-8").split("\n\n"):
-            if total >= words:
-                (out := folder / f"{words}-{skip}.md").write_text("\n\n".join(blocks), "utf-8")
-                return out
-            blocks.append(block)
-            total += len(block.split())
-    raise ValueError("There is not so much text.")
+BLOCKS = cycle(
+    block
+    for path in sorted(ARTICLES.glob("t*/openstax-*"))
+    for block in path.read_text(encoding="utf-8").split("\n\n")
+)
+NUMBERS = count()
 
 
-class Bench:
-    """Prints a row for each job: the command, cold; then Python and HTTP, warm."""
+def blocks_of(words):
+    """The next paragraphs of the textbooks."""
+    while words > 0:
+        yield (block := next(BLOCKS))
+        words -= len(block.split())
 
-    def __init__(self, library, client, folder):
-        self.library, self.client, self.folder = library, client, folder
-        self.where = "--library", library.directory
 
-    def row(self, name, line, call, request=None, times=3):
-        cold = seconds(lambda: run(LIMNER, *line), times)
-        warm = [f"{seconds(each, times):.3g}" if each else "" for each in (call, request)]
-        print(f"| {name} | {cold:.3g} | {' | '.join(warm)} |")
+def documents(words, folder, suffix=".md"):
+    while True:
+        path = folder / f"text-{next(NUMBERS)}{suffix}"
+        WRITERS[suffix](list(blocks_of(words)), path)
+        yield path
 
-    def search(self, name, text, times=3):
-        self.row(
-            name,
-            ("search", text, *self.where),
-            lambda: self.library.search(text),
-            lambda: self.client.post("search", text=text),
-            times,
-        )
 
-    def illustrate(self, name, paths, *more, times=3, **options):
-        out = self.folder / "out"
+def write_docx(blocks, path):
+    import docx
 
-        def in_python():
-            for path in paths:
-                plan = limner.illustrate(path, self.library, **options)
-                plan.write(out / path.name, overwrite=True)
+    document = docx.Document()
+    for block in blocks:
+        document.add_paragraph(block.lstrip("# "), "Heading 2" if block.startswith("#") else None)
+    document.save(path)
 
-        def over_http():
-            for path in paths:
-                id = self.client.send("POST", f"documents?name={path.name}", path.read_bytes())[
-                    "id"
-                ]
-                plan = self.client.post(f"documents/{id}/plan", **options)
-                self.client.post(f"documents/{id}/download", placements=placed(plan))
 
-        line = "illustrate", *paths, *self.where, "-o", f"{out}/", "--overwrite", *more
-        self.row(name, line, in_python, None if "glossary" in options else over_http, times)
+def write_pptx(blocks, path):
+    import pptx
 
-    def collage(self, word, n):
-        found = self.client.post("collages", word=word, n=n)
-        tiles = [{"picture": t["picture"]["id"], "keywords": t["keywords"]} for t in found["tiles"]]
-        return {"word": word, "definition": found["definition"], "tiles": tiles}
+    deck = pptx.Presentation()
+    for words in (block.split() for block in blocks if len(block) > 200):
+        slide = deck.slides.add_slide(deck.slide_layouts[3])
+        slide.shapes.title.text, slide.placeholders[1].text = map(" ".join, (words[:5], words[:25]))
+    deck.save(path)
 
-    def explain(self, name, word, times=3):
-        out = self.folder / "collage.jpg"
-        self.row(
-            name,
-            ("explain", word, *self.where, "-o", out, "--overwrite"),
-            lambda: limner.explain(word, self.library).write(out, overwrite=True),
-            lambda: self.client.post(
-                "collages/download", collage=self.collage(word, 10), format="jpg"
-            ),
-            times,
-        )
 
-    def deck(self, words):
-        listed, out = self.folder / "words.txt", self.folder / "deck.apkg"
+def write_notebook(blocks, path):
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": block} for block in blocks]
+    path.write_text(
+        json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    )
+
+
+WRITERS = {
+    ".md": lambda blocks, path: path.write_text("\n\n".join(blocks), "utf-8"),
+    ".docx": write_docx,
+    ".pptx": write_pptx,
+    ".ipynb": write_notebook,
+}
+
+
+def phrases():
+    return (" ".join(block.split()[:6]) for block in BLOCKS if len(block) > 200)
+
+
+def nouns(library):
+    """The things that the captions name most often."""
+    pictures = library.browse(0, len(library))
+    counts = Counter(word for p in pictures for word in analyser("en").content_words(p.alt))
+    for word, _ in counts.most_common():
+        if len(word) > 3 and any(s.category in wordnet.THINGS for s in wordnet.senses(word)[:1]):
+            yield word
+
+
+def deck(bench, name, lists, suffix=".apkg", library=True):
+    listed, out = bench.folder / "words.txt", bench.folder / f"deck{suffix}"
+
+    def line(words):
         listed.write_text("\n".join(words))
-        self.row(
-            f"A deck of {len(words)} words",
-            ("explain", listed, *self.where, "-o", out, "--overwrite"),
-            lambda: limner.explain_all(words, self.library).write(out, overwrite=True),
-            lambda: self.client.post(
-                "dictionaries/download", collages=[self.collage(w, 5) for w in words], format="apkg"
-            ),
-            times=1,
-        )
+        return "explain", listed, *bench.where * library, "-o", out, "--overwrite"
 
-    def index(self, source):
-        fresh = (self.folder / f"library-{n}" for n in count())
+    def in_python(words):
+        limner.explain_all(words, bench.library if library else None).write(out, overwrite=True)
 
-        def over_http():
-            with serving(next(fresh)) as (port, _):
-                client = Client(port)
-                client.post("sources", path=str(source))
-                while client.send("GET", "status")["job"]["state"] == "running":
-                    time.sleep(0.05)
+    bench.row(name, lists, line, in_python, times=1)
 
-        self.row(
-            "Index the example pictures (over HTTP, with the server's start)",
-            ("index", source, "--no-pixels", "--library", next(fresh)),
-            lambda: limner.Library(next(fresh)).add(source, pixels=False),
-            over_http,
-            times=1,
-        )
 
-    def apply(self, article):
-        plan, out = self.folder / "plan.json", self.folder / "applied.md"
-        limner.illustrate(article, self.library).save(plan)
-        self.row(
-            "Apply a plan",
-            ("apply", plan, "-o", out, "--overwrite"),
-            lambda: limner.Plan.load(plan).write(out, overwrite=True),
-        )
-
-    def learn(self, posts):
-        model, report = self.folder / "model.json", self.folder / "report.html"
-        self.row(
-            f"Train on {len(posts)} documents",
-            ("train", *posts, "-o", model),
-            lambda: limner.train(posts),
-            times=1,
-        )
-        self.row(
-            "Evaluate them, with the report",
-            ("evaluate", *posts, "-o", report),
-            lambda: limner.evaluate(posts).write(report, overwrite=True),
-            times=1,
-        )
+def warm_up(bench):
+    [path], http = islice(documents(300, bench.folder), 1), bench.http
+    limner.illustrate(path, bench.library, draft_alt=False)
+    id = http.send("POST", "documents?name=a.md", path.read_bytes())["id"]
+    http.post(f"documents/{id}/plan", draft_alt=False)
+    bench.tool("illustrate", path=path.name)
 
 
 def features():
     bare = seconds(lambda: subprocess.run([sys.executable, "-c", ""], check=True), 15)
     helped = seconds(lambda: subprocess.run([LIMNER, "--help"], capture_output=True), 15)
-    print(f"--help {helped * 1000:.0f} ms, bare Python {bare * 1000:.0f} ms: {helped / bare:.1f}x")
+    print(f"--help {helped * 1000:.0f} ms, bare Python {bare * 1000:.0f} ms")
 
-    library = archive()
-    with tempfile.TemporaryDirectory() as scratch, serving(library.directory) as (port, _):
-        bench = Bench(library, client := Client(port), folder := Path(scratch))
+    with interfaces(archive().directory) as bench:
+        warm_up(bench)
+        folder, library, words = bench.folder, bench.library, nouns(bench.library)
+        bench.search("Search", phrases())
+        names = iter([picture.id for picture in library.browse(0, 12)])
         bench.row(
-            "`info`", ("info", *bench.where), library.info, lambda: client.send("GET", "status")
+            "Store a caption",
+            names,
+            lambda id: ("caption", id, "--caption", "A map", *bench.where),
+            lambda id: library.caption(id, caption="A map"),
+            lambda id: bench.http.post(f"pictures/{id}/words", caption="A map"),
+            lambda id: bench.tool("caption_picture", picture=id, caption="A map"),
         )
-        bench.search("`search`", "soldiers crossing a river")
-        bench.index(Path(__file__).parents[1] / "examples/pictures")
-
-        article = [article_of(1500, folder)]
-        bench.illustrate("Illustrate 1,500 words", article)
+        articles = documents(1500, folder)
+        bench.illustrate("Illustrate 1,500 words", articles)
         for method in "paper", "keywords":
-            bench.illustrate(f"The same, `{method}`", article, "--method", method, method=method)
-        bench.illustrate("The same, with a glossary", article, "--glossary", glossary=True)
-        bench.apply(*article)
-        for words in 10_000, 100_000:
-            bench.illustrate(f"Illustrate {words:,} words", [article_of(words, folder)], times=1)
-        report = illustrated_docx(folder, library)
-        bench.illustrate("A DOCX with 100 pictures", [report], "-k", 110, k=110, times=1)
-        posts = [
-            article_of(300, folder, n % 140).rename(folder / f"post-{n}.md") for n in range(200)
-        ]
-        bench.illustrate("200 documents of 300 words", posts, times=1)
-        bench.learn([folder / "out" / post.name for post in posts[:40]])
+            bench.illustrate(f"The same, `{method}`", articles, "--method", method, method=method)
+        bench.illustrate("The same, with a cover", articles, "--cover", cover=True)
+        bench.illustrate("The same, each section", articles, "--each-section", each_section=True)
+        bench.illustrate("The same, with a glossary", articles, "--glossary", glossary=True)
+        for name, suffix in ("Word", ".docx"), ("slides", ".pptx"), ("a notebook", ".ipynb"):
+            bench.illustrate(f"The same, as {name}", documents(1500, folder, suffix))
+        bench.explain("Explain, to a JPEG", words)
+        deck(bench, "A deck of 40 words", batched(words, 40, strict=False))
+        deck(bench, "The same, as printable cards", batched(words, 40, strict=False), ".pdf")
+        deck(bench, "The same, from pictograms", batched(words, 40, strict=False), library=False)
 
-        bench.explain("Explain, to a JPEG", "telescope")
-        words = nouns(library, 540)
-        bench.deck(words[:40])
-        bench.deck(words[40:])
-    by_pixels()
+
+def large():
+    with interfaces(archive().directory) as bench:
+        warm_up(bench)
+        folder, library = bench.folder, bench.library
+        for words in 10_000, 100_000:
+            bench.illustrate(f"Illustrate {words:,} words", documents(words, folder), times=1)
+        bench.illustrate("A deck of about 100 slides", documents(9000, folder, ".pptx"), times=1)
+
+        def sites():
+            while True:
+                (site := folder / f"site-{next(NUMBERS)}").mkdir()
+                list(islice(documents(300, site), 100))
+                yield site
+
+        def illustrate_site(site):
+            for plan in limner.illustrate_site(site, library).plans:
+                plan.write()
+
+        line = lambda site: ("illustrate", site, *bench.where, "-o", f"{site}-out/")  # noqa: E731
+        bench.row("A site of 100 posts", sites(), line, illustrate_site, times=1)
+        deck(bench, "A deck of 500 words", batched(nouns(library), 500, strict=False))
 
 
 def by_pixels():
-    """One run each, since a second would remember the queries' vectors."""
     library = limner.Library.of(DATA / "described/library", pixels=True)
-    with tempfile.TemporaryDirectory() as scratch, serving(library.directory) as (port, _):
-        bench = Bench(library, client := Client(port), folder := Path(scratch))
-        library.search("a start"), client.post("search", text="a start")
-        bench.search("`search`, by pixels", "two dogs in snow", times=1)
-        article = [article_of(1500, folder)]
-        bench.illustrate("Illustrate 1,500 words, by pixels", article, "--fill", fill=True, times=1)
-        bench.explain("Explain, by pixels", "dog", times=1)
+    with interfaces(library.directory) as bench:
+        warm_up(bench)
+        bench.search("Search, by pixels", phrases())
+        articles = documents(1500, bench.folder)
+        bench.illustrate(
+            "Illustrate 1,500 words, by pixels", articles, "--fill", fill=True, times=1
+        )
 
+        def edited(text):
+            while number := next(NUMBERS):
+                path = bench.folder / f"text-{number}.md"
+                path.write_text(f"{text}\n\nThe dogs ran {number} times round the lake.", "utf-8")
+                yield path
 
-def placed(plan):
-    return [
-        {"paragraph": p["paragraph"], "picture": p["picture"]["id"]} for p in plan["placements"]
-    ]
-
-
-def illustrated_docx(folder, library):
-    import docx
-
-    document = docx.Document()
-    for block in article_of(15_000, folder).read_text("utf-8").split("\n\n"):
-        document.add_paragraph(block.lstrip("# "), "Heading 2" if block.startswith("#") else None)
-    document.save(folder / "report.docx")
-    return limner.illustrate(folder / "report.docx", library, 100, "paper", fill=True).write()
-
-
-def nouns(library, n):
-    """The things that the captions name most often."""
-    counts = Counter(
-        w for p in library.browse(0, len(library)) for w in analyser("en").content_words(p.alt)
-    )
-    things = (
-        w
-        for w, _ in counts.most_common()
-        if any(s.category in wordnet.THINGS for s in wordnet.senses(w)[:1])
-    )
-    return list(islice((word for word in things if len(word) > 3), n))
+        bench.illustrate(
+            "The same again, after an edit",
+            edited(next(articles).read_text("utf-8")),
+            "--fill",
+            fill=True,
+        )
+        words = "dog boy girl bicycle beach snow ball surfer rock grass horse boat"
+        bench.explain("Explain, by pixels", iter(words.split()))
 
 
 def everything():
     """Every benchmark of speed, one after another."""
-    features()
-    peers()
-    for script in "pixels", "words_speed", "web", "scale":
+    for part in features, large, by_pixels, peers:
+        part()
+    for script in "pixels", "first_post", "words_speed", "web", "scale":
         subprocess.run([sys.executable, Path(__file__).with_name(f"{script}.py")], check=True)
 
 
@@ -241,25 +207,15 @@ def peers():
         texts, vectors = Path(scratch, "texts.json"), Path(scratch, "vectors.npy")
         pictures = library.browse(0, len(library))
         texts.write_text(json.dumps([text for p in pictures for text in field_texts(p) if text]))
-        theirs = peer("minilm.py", "encode", texts, vectors).seconds
-        line = (
-            LIMNER,
-            "index",
-            ARTICLES / "archive",
-            "--no-pixels",
-            "--library",
-            Path(scratch, "new"),
-        )
-        ours = run(*line).seconds
+        theirs = float(peer("minilm.py", "encode", texts, vectors).output)
+        new = Path(scratch, "new")
+        ours = run(LIMNER, "index", ARTICLES / "archive", "--no-pixels", "--library", new).seconds
         print(f"index: {ours:.1f} s, sentence-transformers {theirs:.1f} s: {theirs / ours:.2f}x")
 
         np.save(vectors, np.load(vectors)[: len(pictures)])
-        article = article_of(1500, Path(scratch))
+        article = next(documents(1500, Path(scratch)))
         theirs = seconds(lambda: peer("minilm.py", "illustrate", article, vectors))
-        for where in (
-            ("--library", library.directory),
-            ("--no-pixels", "--pictures", ARTICLES / "archive"),
-        ):
+        for where in ("--library", new), ("--no-pixels", "--pictures", ARTICLES / "archive"):
             line = LIMNER, "illustrate", article, "-k", 3, "--overwrite", *where
             ours = seconds(lambda line=line: run(*line), 5)
             print(f"{where[-2]}: {ours:.2f} s, the script {theirs:.2f} s: {theirs / ours:.1f}x")

@@ -2,7 +2,7 @@
 
 usage: siglip.py pictures|texts|rate ITEMS.json VECTORS.npy | search TEXT VECTORS.npy
 
-`rate` prints how many pictures it encodes a second at its fastest setting, once the model is loaded.
+`rate` prints the pictures encoded in a second at its fastest setting, once the model is loaded.
 """
 
 import json

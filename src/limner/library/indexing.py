@@ -24,7 +24,7 @@ from limner.notices import Notice, Remedy
 from limner.parallel import in_threads
 from limner.pictures.marks import UNWANTED
 from limner.progress import count, log, progress
-from limner.sources.headers import to_look_at
+from limner.sources.headers import wordless
 from limner.sources.listing import Listing, Scan, Skipped
 
 SEAL_EVERY = 4096  # Readers index what is not sealed for themselves.
@@ -158,7 +158,7 @@ class Indexer:
         """
         if pixels is False or self._map is not in_threads:  # A cluster's workers decode anew.
             return []
-        photos = to_look_at(root, listings, everything=bool(pixels))
+        photos = wordless(root, listings)
         if photos and self._encoders.pictures.download:
             are_most = 2 * len(photos) > self._catalog.count() + len(listings)
             if pixels or (are_most and self.download.is_allowed(len(photos), are_most=True)):

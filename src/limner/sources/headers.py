@@ -1,5 +1,4 @@
-"""Which files are photos without a caption, from their headers. That takes a hundredth as long
-as reading a camera's file does."""
+"""Which files have no caption, and when they were taken, without decoding them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -40,10 +39,10 @@ def remembered_headers(root: Path, listings: Sequence[Listing], file: Path) -> d
     return found
 
 
-def to_look_at(root: Path, listings: Sequence[Listing], *, everything: bool) -> list[Listing]:
-    """The newest first."""
-    found = _headers(root, listings) if everything else uncaptioned(root, listings)
-    chosen = (each for each in listings if each.key in found)
+def wordless(root: Path, listings: Sequence[Listing]) -> list[Listing]:
+    """Those that nothing but their pixels can find, the newest first."""
+    found = uncaptioned(root, listings)
+    chosen = (each for each in listings if each.key in found and not found[each.key].has_words)
     return sorted(chosen, key=lambda each: found[each.key].taken, reverse=True)
 
 
