@@ -177,6 +177,21 @@ def test_indexing_can_be_searched_newest_first_before_the_rest_is_read(folder, t
     assert min(seen) >= taken(OUTINGS - 4, 0).isoformat()
 
 
+def test_a_deleted_photo_leaves_before_new_ones_are_looked_at(folder, tmp_path):
+    class Stopping(Colours):
+        def encode_pictures(self, images):
+            raise KeyboardInterrupt
+
+    library = limner.Library(tmp_path / "library", picture_encoder=Colours())
+    library.add(folder)
+    (folder / "o1s1.jpg").unlink()
+    save(folder / "new.jpg", (9, 9, 9), taken(0, 30))
+    with pytest.raises(KeyboardInterrupt):
+        limner.Library(library.directory, picture_encoder=Stopping()).add(folder)
+    with pytest.raises(limner.LimnerError, match="No picture in the library"):
+        library.find("o1s1.jpg")
+
+
 @pytest.mark.parametrize("size", [(90, 60), (700, 500), (2000, 3000)])
 @pytest.mark.parametrize(("suffix", "turn"), [("jpg", 1), ("jpg", 6), ("png", 8), ("webp", 1)])
 def test_pixels_that_are_kept_from_reading_are_those_of_a_second_decoding(

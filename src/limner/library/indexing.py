@@ -4,33 +4,30 @@ Each batch is committed as it is done, and what is left to do is read from the c
 that stops at any moment is finished by the next.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property, partial
-from pathlib import Path
 from typing import NamedTuple
 
 from limner.encoders.protocols import Encoders
 from limner.errors import ModelError, SourceError
-from limner.library import jobs, segments, vector_cache
+from limner.library import jobs, segments
 from limner.library.captions import Captions
 from limner.library.catalog import Catalog
 from limner.library.entry import field_texts
 from limner.library.identity import Identifier, mark_doubles
-from limner.library.jobs import Batch, Images, Mapper, batches
+from limner.library.jobs import Batch, Mapper, batches
 from limner.library.picture_model import Download
+from limner.library.pixel_indexing import PixelIndexer
 from limner.library.report import Report
-from limner.library.rows import Caption, Row, Source, caption_of, model_key
-from limner.notices import Notice, Remedy
+from limner.library.rows import Row, Source, model_key
+from limner.notices import Remedy
 from limner.parallel import in_threads
 from limner.pictures.marks import UNWANTED
-from limner.progress import count, log, progress
-from limner.sources.headers import wordless
+from limner.progress import log, progress
 from limner.sources.listing import Listing, Scan, Skipped
 
 SEAL_EVERY = 4096  # Readers index what is not sealed for themselves.
 AT_ONCE = 64  # Photos that are kept decoded, from reading them to looking at them.
-
-type Advance = Callable[[int], object]
 
 
 class Postponed(NamedTuple):
@@ -89,7 +86,8 @@ class Indexer:
         mark_doubles(self._catalog)
         self.encode_missing_texts(source)
         if pixels is not False:
-            self._look(source, _most_captioned(pixels), report, later.unseen)
+            looker = self._pixel_indexer(everything=bool(pixels))
+            looker.look_at_the_rest(source, report, later.unseen)
         segments.seal(self._catalog, tidy=True)
         report.skipped = list(dict.fromkeys(report.skipped))
         self._catalog.set_skipped(source, report.skipped)
@@ -126,16 +124,20 @@ class Indexer:
                 yield batch
 
         due = {item.key: item for item in changed if item.key not in later.unread}
-        photos = self._to_look_at(scan.root, [due[k] for k in due if k not in later.unseen], pixels)
+        looker = self._pixel_indexer(everything=bool(pixels))
+        allowed = [] if pixels is False else [due[key] for key in due if key not in later.unseen]
+        photos = looker.photos_among(scan.root, allowed)
         for item in photos:
             del due[item.key]
         with progress("Reading", len(due)) as advance:
             for batch in stored([*due.values()], 0, 32):
                 advance(len(batch.rows) + len(batch.skipped))
+        if photos and 0 < len(gone) < len(known):  # So that none is chosen during the long part.
+            self._catalog.delete(source, gone)
         with progress("Looking", len(photos)) as advance:
             for some in batches(photos, AT_ONCE):
                 read = list(stored(some, self._encoders.pictures.side, 4))
-                self._look_at_decoded(read, _most_captioned(pixels), report, advance)
+                looker.look_at_decoded(read, report, advance)
         if len(gone) == len(known) > 1 and not (
             report.added or later.unread or _unwanted(report.skipped)
         ):
@@ -148,33 +150,6 @@ class Indexer:
         if gone:
             self._catalog.delete(source, gone)
         report.removed = len(gone)
-
-    def _to_look_at(
-        self, root: Path, listings: list[Listing], pixels: bool | None
-    ) -> list[Listing]:
-        """Those to read last and look at in the same go, so that each is decoded once.
-
-        The newest, which get written about, come first. A missing model is fetched meanwhile.
-        """
-        if pixels is False or self._map is not in_threads:  # A cluster's workers decode anew.
-            return []
-        photos = wordless(root, listings)
-        if photos and self._encoders.pictures.download:
-            are_most = 2 * len(photos) > self._catalog.count() + len(listings)
-            if pixels or (are_most and self.download.is_allowed(len(photos), are_most=True)):
-                self.download.start()
-            return []
-        return [] if not photos or self._picture_model_problem else photos
-
-    def _look_at_decoded(
-        self, read: list[Batch], most: Caption, report: Report, advance: Advance
-    ) -> None:
-        rows = [row for batch in read for row in batch.rows]
-        ids = [row.id for row in rows if not row.pixel_model and caption_of(row.picture) <= most]
-        ids = self._not_seen_before(ids)
-        advance(len(rows) - len(ids) + sum(len(batch.skipped) for batch in read))
-        images = {key: image for batch in read for key, image in batch.images.items()}
-        self._encode_pixels(ids, images, report, advance)
 
     def apply_captions(self) -> None:
         """To the pictures that are in the catalog already."""
@@ -243,65 +218,9 @@ class Indexer:
             segments.seal(self._catalog)
             self._unsealed = 0
 
-    def _look(
-        self, source: Source, most: Caption, report: Report, postponed: Set[str] = frozenset()
-    ) -> None:
-        """At the pictures that were read before, or while the model was not there."""
-        catalog, model = self._catalog, model_key(self._encoders.pictures)
-        ids = [
-            id for key, id in catalog.lacking_pixels(source, model, most) if key not in postponed
-        ]
-        if not ids:
-            return
-        bare, counts = len(catalog.lacking_pixels(source, model, Caption.NONE)), catalog.counts()
-        are_most = 2 * counts.captioned < counts.pictures
-        if most < Caption.TELLING and not self.download.is_allowed(bare, are_most=are_most):
-            return
-        # The words can be searched while the pixels take their time.
-        segments.seal(catalog, tidy=True)
-        if problem := self._picture_model_problem:
-            lead = f"{count(len(ids), 'picture')} cannot be searched by their pixels."
-            log.warning(problem.after("no-picture-model", lead))
-            return
-        ids = [id for some in batches(ids, 512) for id in self._not_seen_before(some)]
-        with progress("Looking", len(ids)) as advance:
-            self._encode_pixels(ids, {}, report, advance)
-
-    @cached_property
-    def _picture_model_problem(self) -> Notice | None:
-        try:
-            self._encoders.pictures.load()
-        except ModelError as problem:
-            return problem.notice
-        self._catalog.encode_by("pixel", model_key(self._encoders.pictures))
-        return None
-
-    def _encode_pixels(
-        self, ids: Sequence[int], images: Images, report: Report, advance: Advance
-    ) -> None:
-        encoder = self._encoders.pictures
-        some = map(self._catalog.get, batches(ids, encoder.batch_size))
-        for batch in self._map(partial(jobs.encode_pixels, encoder, images=images), some):
-            vector_cache.remember(batch.vectors)
-            self.store(batch)
-            report.looked_at += len(batch.rows)
-            report.skipped += batch.skipped
-            advance(len(batch.rows) + len(batch.skipped))
-
-    def _not_seen_before(self, ids: Sequence[int]) -> list[int]:
-        """The others are stored with the vectors that this or another library made for them."""
-        model = model_key(self._encoders.pictures)
-        keys = {row.id: (row, row.pixel_key(model)) for row in self._catalog.get(ids)}
-        vectors = vector_cache.recall(key for _, key in keys.values())
-        known = self._catalog.known_vectors(key for _, key in keys.values()).union(vectors)
-        seen = [row._replace(pixel_model=model) for row, key in keys.values() if key in known]
-        self.store(Batch(seen, vectors, []))
-        return [id for id in ids if keys[id][1] not in known]
-
-
-def _most_captioned(pixels: bool | None) -> Caption:
-    """Of the pictures to look at."""
-    return Caption.TELLING if pixels else Caption.TERSE
+    def _pixel_indexer(self, *, everything: bool) -> PixelIndexer:
+        parts = self._catalog, self._encoders.pictures, self._map, self.store, self.download
+        return PixelIndexer(*parts, everything=everything)
 
 
 def _unwanted(skipped: list[Skipped]) -> list[Skipped]:
