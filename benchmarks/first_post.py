@@ -19,7 +19,7 @@ from article_data import ARTICLES, DATA, ENCODERS
 from timing import LIMNER, parts, peer, run
 
 import limner
-from limner.articles import exploring
+from limner.articles.auto import method
 from limner.library import cached
 from limner.library.lazy import LazyLibrary
 from limner.settings import cache_folder, models_folder
@@ -115,11 +115,18 @@ def agreement():
 
 
 def tuning():
-    for exploring.CONVINCING in 0.3, 0.5, 0.7:
-        print(f"CONVINCING = {exploring.CONVINCING}")
-        for name in "books", "sites":
-            for condition in "dated", "late":
-                compare(name, "train", condition, 12)
+    """The share of choices that are the editor's, by how sure a text's own days must be to win."""
+    for name in "books", "sites":
+        for condition in "dated", "late":
+            shares = []
+            for method.CONVINCING in 0, 0.3, 0.4, 0.5, 0.6, 1:
+                some = posts(name, "train", condition, 40)
+                pairs = [(chosen(text, whole(name)), own) for text, own in some]
+                right, made = (
+                    sum(len(f(*p)) for p in pairs) for f in (set.__and__, lambda a, _: a)
+                )
+                shares.append(f"{method.CONVINCING}: {right}/{made}")
+            print(name, condition, *shares, sep="  ")
 
 
 def five_thousand():

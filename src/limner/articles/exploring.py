@@ -5,17 +5,17 @@ at a sample of every outing, and then around the likeliest photos. It ends when 
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from limner.arrays import Flags
 from limner.articles.article import Article
 from limner.articles.auto import occasion
-from limner.articles.methods import rank
+from limner.articles.auto.method import is_convincing, rank
 from limner.articles.model import Model
-from limner.articles.ranking import Request
+from limner.articles.ranking import Offer, Request
 from limner.articles.roll import Roll
 from limner.articles.selection import WEAK, InUse, Rules
 from limner.articles.wishes import fill_wishes
@@ -26,68 +26,76 @@ from limner.library.supply import Supply
 from limner.notices import Notice, Remedy
 from limner.pictures.record import Picture
 
-# benchmarks/first_post.py compares other values of these on the training articles.
-CONVINCING = 0.5  # A photo of the occasion that is this sure ends the search.
-SPARE_LEADERS = 3, 16  # Beyond the number wanted: within an occasion, and among all photos.
+WHOLE_CIRCLE = 60  # Photos. A circle of no more is not sampled.
+SPARE_LEADS = 3, 16  # Beyond the number wanted: within an occasion, and among all photos.
 _CIRCLES = 0.3, 2  # How far a circle's log-odds by date and place may lie below the best.
 _MOST_ROUNDS = 6
 
 
-class _Lead(NamedTuple):
-    picture: Picture
-    confidence: float
+@dataclass(frozen=True)
+class Exploration:
+    library: LazyLibrary
+    filters: Filters
+    document: Document
+    article: Article
+    model: Model
+    wanted: int
 
+    def run(self, photos: Sequence[Picture]) -> list[Notice]:
+        """Have the library look at what the text can use, and say what is left."""
+        library, wishes = self.library, " ".join(wish.phrase for wish in self.document.wishes)
+        library.look_at(p for p in photos if p.path and p.path.stem.casefold() in wishes.casefold())
+        if (self.wanted or wishes) and (len(photos) <= FEW or not self._is_served(Roll(photos))):
+            library.look_at(photos)
+        if not (left := sum(each.path in library.waiting for each in photos)):
+            return []
+        fact = (
+            f"{left:,} of {len(photos):,} photos were not looked at, as they are unlikely to fit."
+        )
+        return [Notice("not-all-looked-at", fact, Remedy.LOOK_AT_ALL)]
 
-def explore(
-    library: LazyLibrary,
-    photos: Sequence[Picture],
-    filters: Filters,
-    document: Document,
-    article: Article,
-    model: Model,
-    wanted: int,
-) -> list[Notice]:
-    """Have the library look at what the text can use, and say what is left."""
-    roll, wishes = Roll(photos), [wish.phrase.casefold() for wish in document.wishes]
+    def _is_served(self, roll: Roll) -> bool:
+        for circle in _circles(self.article, roll):
+            offers, has_every_wish = self._search(roll, circle, SPARE_LEADS[0])
+            inside = {each.path for each in roll.photos_at(circle)}
+            ours = [each for each in offers[: self.wanted] if each.picture.path in inside]
+            if has_every_wish and (is_convincing(ours, self.wanted) or not self.wanted):
+                return True
+        offers, has_every_wish = self._search(roll, np.ones(len(roll.photos), bool), SPARE_LEADS[1])
+        has_a_fit = any(each.options[0].confidence >= WEAK for each in offers) or not self.wanted
+        seen = self.library.collection(self.filters)
+        return has_every_wish and has_a_fit and roll.neighbours_are_alike(seen)
 
-    def leads(n: int) -> tuple[list[_Lead], bool]:
-        """The likeliest photos, and whether each wish has one."""
-        if not library.collection(filters).size:
-            return [], False
-        supply = Supply(library, filters)
-        wished, _ = fill_wishes(document, (), supply, InUse(), Rules(len(wishes)), model)
-        offers = rank(Request(article, supply.collection, model, wanted), "auto").offers([], 0)
-        found = [_Lead(o.picture, o.options[0].confidence) for o in islice(offers, n)]
-        return found + [_Lead(p.picture, 0) for p in wished], len(wished) == len(wishes)
-
-    def served_by(circle: Flags) -> bool:
-        everything = bool(circle.all())
-        library.look_at(roll.photos_at(roll.sample(circle)))
+    def _search(self, roll: Roll, circle: Flags, spare: int) -> tuple[list[Offer], bool]:
+        """The best offers once their photos' neighbours are seen, and whether each wish is met."""
+        due = roll.photos_at(circle if circle.sum() <= WHOLE_CIRCLE else roll.sample(circle))
         for _ in range(_MOST_ROUNDS):
-            found, all_wishes = leads(wanted + SPARE_LEADERS[everything])
-            near = roll.photos_at(roll.around([each.picture for each in found]))
-            if not any(each.path in library.waiting for each in near):
+            self.library.look_at(due)
+            offers, wished = self._leads(self.wanted + spare)
+            due = roll.photos_at(roll.around([*(each.picture for each in offers), *wished]))
+            if not any(each.path in self.library.waiting for each in due):
                 break
-            library.look_at(near)
-        if everything:
-            sure = any(each.confidence >= WEAK for each in found) or not wanted
-            return all_wishes and sure and roll.neighbours_are_alike(library.collection(filters))
-        inside = {each.path for each in roll.photos_at(circle)}
-        ours = [each.confidence for each in found[:wanted] if each.picture.path in inside]
-        return all_wishes and sum(ours) >= CONVINCING * wanted
+        return offers, len(wished) == len(self.document.wishes)
 
-    library.look_at(p for p in photos if p.path and p.path.stem.casefold() in " ".join(wishes))
-    if (wanted or wishes) and (
-        len(photos) <= FEW or not any(map(served_by, _circles(article, roll)))
-    ):
-        library.look_at(photos)
-    if not (left := sum(each.path in library.waiting for each in photos)):
-        return []
-    fact = f"{left:,} of {len(photos):,} photos were not looked at, as they are unlikely to fit."
-    return [Notice("not-all-looked-at", fact, Remedy.LOOK_AT_ALL)]
+    def _leads(self, n: int) -> tuple[list[Offer], list[Picture]]:
+        if not self.library.collection(self.filters).size:
+            return [], []
+        supply, rules = Supply(self.library, self.filters), Rules(len(self.document.wishes))
+        wished, _ = fill_wishes(self.document, (), supply, InUse(), rules, self.model)
+        ranking = rank(Request(self.article, supply.collection, self.model, self.wanted))
+        return list(islice(ranking.offers([], 0), n)), [each.picture for each in wished]
 
 
 def _circles(article: Article, roll: Roll) -> Iterator[Flags]:
-    odds = occasion.log_odds(article, roll.photos, np.ones(len(roll.photos)))
-    circles = [odds >= odds.max() - below for below in (*_CIRCLES, np.inf)]
-    yield from {int(circle.sum()): circle for circle in circles}.values()
+    """Each is wider than the one before it, and none has every photo."""
+    days = np.array([each.taken[:10] for each in roll.photos])
+    circle = np.zeros(len(days), bool)
+    for first, last in occasion.own_days(article):
+        circle |= (first.isoformat() <= days) & (days <= last.isoformat())
+    if circle.any() and not circle.all():
+        yield circle
+    odds = occasion.log_odds(article, roll.photos, np.ones(len(days)))
+    for below in _CIRCLES:
+        wider = circle | (odds >= odds.max() - below)
+        if wider.sum() > circle.sum() and not wider.all():
+            yield (circle := wider)

@@ -89,7 +89,7 @@ def illustrate(
     if isinstance(library, str | os.PathLike):
         library = LazyLibrary(library)
     if isinstance(library, LazyLibrary) and library.waiting:
-        from limner.articles.exploring import explore
+        from limner.articles.exploring import Exploration
 
         photos = library.photos(filters)
         if all_pictures:
@@ -98,7 +98,7 @@ def illustrate(
             library.look_at(photos)
         else:
             wanted = quota(document, k, (), each_section=each_section).pictures + cover
-            unseen = explore(library, photos, filters, document, article, model, wanted)
+            unseen = Exploration(library, filters, document, article, model, wanted).run(photos)
     supply = Supply(library, filters, online, article.language)
     if all_pictures:
         _check_size(supply.collection.size)

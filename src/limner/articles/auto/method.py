@@ -1,7 +1,8 @@
 """The default method: chooses pictures and places together, and then arranges those chosen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,21 +10,42 @@ import numpy as np
 from limner.arrays import Floats, sigmoid, softmax, top
 from limner.articles.article import Article
 from limner.articles.auto.arranging import Arrangement, crowding, nearby
+from limner.articles.auto.occasion import own_days, photos_of_own_days
 from limner.articles.auto.scoring import SHORT_LIST, Scores, evidence_for, score
 from limner.articles.ranking import Offer, Option, Request
+from limner.library.collection import Collection
 from limner.parallel import in_threads
 from limner.pictures.sequence import earlier
 
 RIVALS = 16
+CONVINCING = 0.6  # The first choices' mean confidence. From `benchmarks/first_post.py tuning`.
 
 
 def rank(request: Request) -> Pairs:
+    """If the photos of a text's own days serve it, no other photo is matched by its pixels."""
+    collection = request.collection
+    if collection.has_pixels and not request.all_pictures and own_days(request.article):
+        photos = photos_of_own_days(request.article, collection)
+        if photos.has_pixels and request.k <= photos.size < collection.size:
+            ranking = _rank(request, photos)
+            if is_convincing(ranking.offers([], 0), request.k):
+                return ranking
+    return _rank(request, collection)
+
+
+def is_convincing(offers: Iterable[Offer], wanted: int) -> bool:
+    n = min(max(wanted, 1), 3)
+    return sum(offer.options[0].confidence for offer in islice(offers, n)) >= CONVINCING * n
+
+
+def _rank(request: Request, photos: Collection) -> Pairs:
     article, collection, model = request.article, request.collection, request.model
     n = max(SHORT_LIST, 3 * request.k // len(article.windows) + len(request.occupied))
     n = max(n, collection.size) if request.all_pictures else n
 
     def scores_in(window: Article) -> list[Scores]:
-        return [score(window, *each, model) for each in evidence_for(window, collection, model, n)]
+        evidence = evidence_for(window, collection, model, n, photos)
+        return [score(window, *each, model) for each in evidence]
 
     scored = [each for some in in_threads(scores_in, article.windows) for each in some]
     if request.all_pictures:

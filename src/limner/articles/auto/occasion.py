@@ -5,6 +5,7 @@ No training article has a date or a position, so these log-odds are assumptions,
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from itertools import chain
 
 import numpy as np
 
@@ -23,12 +24,22 @@ _DAYS_BEFORE, _AGREEMENT = (-3, -1, 10, 45, 180), (0, 1, 1, 0.6, 0)
 _MOST_PERIODS = 12
 
 
+def own_days(article: Article) -> list[tuple[date, date]]:
+    """The fortnight up to its date, and the days or months that it names."""
+    before = [(article.date - timedelta(14), article.date)] if article.date else []
+    return before + [
+        (first, last) for first, last in _periods(article) if (last - first).days <= 31
+    ]
+
+
 def candidates(article: Article, collection: Collection) -> Iterator[Ints]:
-    if article.date:
-        yield collection.taken_within(article.date - timedelta(14), article.date, MOST_CANDIDATES)
-    for first, last in _periods(article):
-        if (last - first).days <= 31:
-            yield collection.taken_within(first, last, MOST_CANDIDATES // 3)
+    for n, days in enumerate(own_days(article)):
+        yield collection.taken_within(*days, MOST_CANDIDATES // 3 if n else MOST_CANDIDATES)
+
+
+def photos_of_own_days(article: Article, collection: Collection) -> Collection:
+    taken = (collection.taken_within(*days, collection.size + 1) for days in own_days(article))
+    return collection.only(chain(*taken))
 
 
 def log_odds(article: Article, pictures: Sequence[Picture], fits: Floats) -> Floats:

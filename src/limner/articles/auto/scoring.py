@@ -49,11 +49,17 @@ class Scores:
 
 
 def evidence_for(
-    window: Article, collection: Collection, model: Model, n: int = SHORT_LIST
+    window: Article,
+    collection: Collection,
+    model: Model,
+    n: int = SHORT_LIST,
+    photos: Collection | None = None,
 ) -> Iterator[tuple[str, Evidence]]:
+    """`photos`, if given, are the only ones to be matched by their pixels."""
     if collection.has_words and (words := word_evidence(window, collection, n)):
         yield "words", words
-    if collection.sees and (pixels := pixel_evidence(window, collection, n, model.outing_goes_on)):
+    photos = photos or collection
+    if collection.sees and (pixels := pixel_evidence(window, photos, n, model.outing_goes_on)):
         yield "pixels", pixels
 
 
