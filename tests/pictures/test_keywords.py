@@ -120,3 +120,12 @@ def test_every_keyword_is_either_printable_or_private(layers):
         for field, text in layer.items():
             given = {" ".join(line.split()) for line in text.split("\n")} - {""}
             assert given <= {*picture.private.tags, *(picture.tags if field == "tags" else ())}
+
+
+def test_a_name_that_is_only_a_plain_keyword_is_searched_and_not_printed():
+    names = ("Ida", "Anna Berg", "Aunt Emma", "Peter's party")
+    others = ("rose", "Beach", "Florence", "San Francisco", "Marie Curie")
+    layer = {"tags": "\n".join(names + others), "caption": "Marie Curie at work"}
+    picture = merge([layer])
+    assert (picture.tags, picture.private.tags) == (others, names)
+    assert merge([layer], is_published=True).tags == names + others

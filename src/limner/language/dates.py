@@ -61,6 +61,15 @@ def period(text: str) -> tuple[date, date]:
     )
 
 
+def iso_period(text: str) -> str:
+    """A day, month or year in ISO 8601, however it is spelled. Empty if it is not clear."""
+    try:
+        first, last = period(text[:100])
+    except LimnerError:
+        return ""
+    return first.isoformat()[: 10 if first == last else 7 if first.month == last.month else 4]
+
+
 def mentions(text: str, written: date | None = None) -> Iterator[Mention]:
     """The most exact first. A day without a year is the last such day when it was `written`."""
     taken = bytearray(len(text))

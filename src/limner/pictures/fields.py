@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from limner.pictures import keywords
 from limner.pictures.dates import best_date
@@ -11,7 +12,8 @@ from limner.pictures.record import Picture, Private
 from limner.pictures.wording import is_file_name, tidy
 
 # Keyed by Picture's field names, by `keywords.FIELDS`, and by these: headline, licence_url, tool,
-# latitude, longitude, make, model, taken_utc, digitized, and unwanted (a reason from `marks`).
+# latitude, longitude, make, model, taken_utc, digitized, restrictions, and unwanted (a reason
+# from `marks`).
 Fields = dict[str, str]
 
 _TEXTS = (
@@ -61,8 +63,11 @@ def without_boilerplate(fields: Fields) -> Fields:
     return kept
 
 
-def merge(layers: Iterable[Fields]) -> Picture:
-    """Each field is taken from the first layer that has it. No keyword is lost."""
+def merge(layers: Iterable[Fields], *, is_published: bool = False) -> Picture:
+    """Each field is taken from the first layer that has it. No keyword is lost.
+
+    A keyword that looks like a person's name is private, unless the picture `is_published`.
+    """
     layers = list(filter(None, layers))
     found: Fields = {}
     for layer in layers:
@@ -70,6 +75,10 @@ def merge(layers: Iterable[Fields]) -> Picture:
             if name in layer and not found.get(name):
                 found[name] = tidy(layer[name])
     tags, private_tags = keywords.split_keywords(layers)
+    if not is_published:
+        printed = " ".join(found.get(name, "") for name in ("caption", "headline", "title", "alt"))
+        names = [tag for tag in tags if keywords.has_first_name(tag) and tag not in printed]
+        tags, private_tags = tuple(t for t in tags if t not in names), (*names, *private_tags)
     positions = (parse_position(*_pair(layer, "latitude", "longitude")) for layer in layers)
     dates = [(layer[n], n == "taken_utc") for layer in layers for n in _TAKEN if n in layer]
     # For a scan, the time that it was digitized is not that of the picture.
@@ -82,7 +91,7 @@ def merge(layers: Iterable[Fields]) -> Picture:
         creator=found.get("creator", ""),
         credit=found.get("credit", ""),
         rights=found.get("rights", ""),
-        licence=_licence(layers),
+        licence=_restricted(_licence(layers), layers),
         page_url=found.get("page_url", ""),
         creator_url=found.get("creator_url", ""),
         group=found.get("group", ""),
@@ -103,15 +112,24 @@ def _pair(layer: Fields, one: str, other: str) -> tuple[str, str]:
 
 
 def _licence(layers: list[Fields]) -> Licence:
-    notices: dict[
-        str, None
-    ] = {}  # Each is read with those that outrank it, which may contradict it.
+    # Each is read with those that outrank it, which may contradict it.
+    notices: dict[str, None] = {}
     for layer in layers:
         notices |= dict.fromkeys(filter(None, _pair(layer, "rights", "credit")))
         stated = stated_licence(*_pair(layer, "licence", "licence_url"))
         if (licence := stated if stated.name else licence_in("; ".join(notices))).name:
             return licence
     return UNKNOWN
+
+
+def _restricted(licence: Licence, layers: list[Fields]) -> Licence:
+    """Beside "Editorial use only" nothing is allowed for certain. Such notes are not printed."""
+    if not any(layer.get("restrictions") for layer in layers):
+        return licence
+    commercial, modifiable = (
+        None if allowed else allowed for allowed in (licence.commercial, licence.modifiable)
+    )
+    return replace(licence, commercial=commercial, modifiable=modifiable)
 
 
 def _camera(layer: Fields) -> str:

@@ -77,6 +77,13 @@ def gazetteer() -> Gazetteer:
     return Gazetteer(**columns)
 
 
+@cache
+def first_names() -> frozenset[str]:
+    """In lower case. They are read without the places, which take far longer."""
+    with np.load(TABLE) as table:
+        return frozenset(table["first_names"].tobytes().decode().split("\n"))
+
+
 def fold(name: str) -> str:
     """Without case, accents or punctuation, so that "St. Gallen" finds "Saint Gallen"."""
     letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN_LETTERS))

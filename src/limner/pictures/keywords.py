@@ -65,6 +65,16 @@ def split_keywords(layers: Sequence[Mapping[str, str]]) -> tuple[tuple[str, ...]
     return tuple(printable.values()), tuple(rest[key] for key in rest if key not in printable)
 
 
+def has_first_name(tag: str) -> bool:
+    """As "Ida", "Aunt Ida" and "Anna Berg" have, but not "rose" or the city of "San Francisco"."""
+    if not (capitalised := [word.lower() for word in _WORD.findall(tag) if word.istitle()]):
+        return False
+    from limner.pictures.gazetteer import first_names
+    from limner.pictures.places import is_well_known
+
+    return not (first_names().isdisjoint(capitalised) or is_well_known(tag))
+
+
 def is_private_branch(level: str) -> bool:
     return (kind := _kind(level)) in _PEOPLE or kind in _PRIVATE
 

@@ -102,6 +102,11 @@ def places_in(text: str) -> list[Place]:
     return [_place(max(rows, key=likelihood)) for rows in found.values()]
 
 
+def is_well_known(name: str) -> bool:
+    """Whether it is that of a country, a region or a city, and so most likely means that."""
+    return any(_weight(row) >= _KNOWN for row in _look_up(name)[0])
+
+
 def _one_within_other(inner: range, outer: range) -> dict[range, Sequence[int]]:
     """What the two names mean if the first lies in the second. "China, Japan" is only a list."""
     table, areas = gazetteer(), _areas_among(outer)

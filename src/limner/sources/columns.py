@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from limner.language.dates import iso_period
 from limner.pictures import keywords, marks
+from limner.pictures.dates import iso_date
 from limner.pictures.fields import Fields, keywords_only
 from limner.workbooks import cell_text
 
@@ -29,12 +31,16 @@ _NAMES = {
     "credit": "credit credits creditline photocredit imagecredit attribution agency",
     "rights": "rights copyright copyrightnotice",
     "licence": "licence license licencename licensename licencetype licensetype usageterms",
+    "restrictions": "restrictions restriction usagerestrictions",
     "licence_url": "licenceurl licenseurl licencelink licenselink webstatement",
     "page_url": "pageurl sourceurl foreignlandingurl landingurl page link url",
     "source": "source",
     "creator_url": "creatorurl authorurl photographerurl",
     "group": "group album collection",
-    "taken": "taken datetaken datetimeoriginal capturedate capturetime",
+    "taken": "taken datetaken datetimeoriginal capturedate capturetime datecaptured "
+    "dateshot shotdate shootdate photodate aufnahmedatum",
+    # It may be the day of a scan or an upload, so any time that a camera recorded outranks it.
+    "digitized": "date datecreated creationdate created datum fecha",
     "latitude": "latitude lat gpslatitude gpslat breitengrad latitud",
     "longitude": "longitude lon lng long gpslongitude gpslon gpslng längengrad longitud",
     "position": "gpsposition gps coordinates latlon latlng latlong",
@@ -47,35 +53,20 @@ _NAMES = {
 }
 LISTS = ("trees", *keywords.FIELDS)  # Fields that gather all their columns.
 _UNWANTED = {"trashed": marks.TRASHED, "rejected": marks.REJECTED, "hidden": marks.HIDDEN}
-KEPT_WHEN_OUTRANKED = {field: field for field in (*LISTS, *_UNWANTED, "rating")} | {
+KEPT_WHEN_OUTRANKED = {field: field for field in (*LISTS, *_UNWANTED, "rating", "restrictions")} | {
     "tags": "other_tags",
     "trees": "other_tags",
 }
+DATES = ("taken", "digitized")
+_EITHER = re.compile(r"[/&]| (?:or|and) ")
+_UNRESTRICTED = re.compile(r"no?|false|0|(no (known )?|un)restrict\w+\.?", re.IGNORECASE)
 _YES = re.compile(r"y|yes|true|x|1|ja|wahr|oui|vrai|s[ií]|[✓✔]", re.IGNORECASE)
 _FIELDS = {
     name: (field, rank)
     for field, names in _NAMES.items()
     for rank, name in enumerate(names.split())
 }
-_BLANKS = frozenset(
-    [
-        "",
-        "-",
-        "–",
-        "—",
-        "?",
-        "??",
-        "???",
-        "n/a",
-        "#n/a",
-        "na",
-        "nan",
-        "null",
-        "none",
-        "unknown",
-        "\\n",
-    ]
-)
+_BLANKS = frozenset(["", *r"- – — ? ?? ??? n/a #n/a na nan null none unknown \n".split()])  # noqa: SIM905
 _LIST = re.compile(r"""\[\s*(?:['"].*['"]\s*)?\]""", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 
@@ -84,8 +75,13 @@ _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 def field_of(heading: str) -> tuple[str, int] | None:
     """The field that a column holds, and its rank among that field's names."""
     # "XMP:Title", "Tags (comma separated)" and "Keyword 2" are plain names with trimmings.
-    name = re.sub(r"^[\w-]+:(?=\w)|\(.*\)|[\W\d_]", "", heading[:100].casefold())
-    return _FIELDS.get(name)
+    plain = re.sub(r"^[\w-]+:(?=\w)|\(.*\)", "", heading[:100].casefold())
+    whole, *parts = (re.sub(r"[\W\d_]", "", name) for name in (plain, *_EITHER.split(plain)))
+    if whole in _FIELDS or not _FIELDS.keys() >= set(parts):
+        return _FIELDS.get(whole)
+    # "Photographer / Agency" holds a credit line, and "Caption or description" a caption.
+    named = [_FIELDS[part] for part in parts]
+    return next((each for each in named if each[0] == "credit"), named[0])
 
 
 def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
@@ -102,7 +98,9 @@ def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
             fields["unwanted"] = _UNWANTED[field]
         elif field == "rating" and re.fullmatch(r"[-−–]1([.,]0*)?|\(1\)|1-", cell):
             fields["unwanted"] = marks.REJECTED
-        else:
+        elif field in DATES:
+            fields.setdefault(field, iso_date(cell) or iso_period(cell) or cell)
+        elif not (field == "restrictions" and _UNRESTRICTED.fullmatch(cell)):
             # The apostrophe that keeps a spreadsheet from running a cell as a formula.
             fields.setdefault(field, re.sub(r"^'(?=[-=+@])", "", cell))
     fields |= {field: "\n".join(lines) for field, lines in lists.items()}

@@ -46,7 +46,7 @@ _PHOTO_LIBRARIES = ("photoslibrary", "photolibrary", "aplibrary")
 _LITTER = (".ds_store", "thumbs.db", "desktop.ini", ".directory", ".keep", ".gitkeep")
 _NO_MEDIA = ".nomedia"  # Hides its folder from Android's galleries.
 _HAS_HIDDEN_FLAG = sys.platform in ("win32", "darwin")
-_READER = 2  # Part of each stamp. Raise it when more is read from a file, to have all read again.
+_READER = 3  # Part of each stamp. Raise it when more is read from a file, to have all read again.
 _USUAL = (".jpg", ".JPG", ".png", ".jpeg", ".HEIC", ".heic", ".webp", ".tif", ".svg", ".PNG")
 # Stats relative to an open folder spare the kernel a walk down the whole path.
 _BY_DESCRIPTOR = os.scandir in os.supports_fd

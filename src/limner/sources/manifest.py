@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ from limner.errors import LimnerError, SourceError
 from limner.files import read_bytes, reason
 from limner.notices import Notice
 from limner.pictures.dates import iso_date
-from limner.pictures.wording import tidy
+from limner.pictures.wording import shorten, tidy
 from limner.progress import log
-from limner.sources.columns import LISTS, field_of, json_cell, row_fields
+from limner.sources.columns import DATES, LISTS, field_of, json_cell, row_fields
 from limner.tables import MAX_BYTES, WORKBOOKS, numbered_rows
 from limner.text import decode
 
@@ -45,8 +46,9 @@ def read_manifest(path: Path) -> list[Row]:
 
 
 def warn_of_dates(rows: list[Row], path: Path | None = None) -> None:
-    for row in (row for row in rows if "taken" in row.columns):
-        if (date := row_fields(row.columns, row.cells).get("taken")) and not iso_date(date):
+    for row in (row for row in rows if not set(DATES).isdisjoint(row.columns)):
+        fields = row_fields(row.columns, row.cells)
+        for date in filterfalse(iso_date, filter(None, map(fields.get, DATES))):
             where = f"{path}, {row.place}" if path else row.place.capitalize()
             fact = f"{where}: ignored {date!r} and dates like it. Write the year first: 2024-03-14."
             log.warning(Notice("unclear-date", fact, paths=[path]))
@@ -64,11 +66,7 @@ def _table_rows(path: Path) -> Iterator[Row]:
     columns = _columns(header)
     _refuse_wide(path, header)
     _refuse_twins(path, header, columns)
-    unused = [name for name in header if name and not field_of(name)]
-    if unused and not any(field in ("caption", "alt", "title", "tags") for field, _ in columns):
-        ignored = tidy(", ".join(unused))
-        fact = f"{path} has no 'caption', 'alt', 'title' or 'tags' column. Ignored: {ignored}."
-        log.warning(Notice("unknown-columns", fact, paths=[path]))
+    _report_unused(path, header, {field for field, _ in columns})
     unit = "row" if path.suffix.lower() in WORKBOOKS else "line"
     make_row = _row_maker(tuple(header))
     for number, cells in rows[start + 1 :]:
@@ -79,6 +77,17 @@ def _table_rows(path: Path) -> Iterator[Row]:
             )
         if cells != header:  # Joined exports repeat their header.
             yield make_row(f"{unit} {number}", cells)
+
+
+def _report_unused(path: Path, header: list[str], fields: set[str]) -> None:
+    """A credit or an embargo may stand under a heading that Limner does not know."""
+    unused = shorten(tidy(", ".join(name for name in header if name and not field_of(name))), 300)
+    if unused and fields.isdisjoint(["caption", "alt", "title", "tags"]):
+        fact = f"{path} has no 'caption', 'alt', 'title' or 'tags' column. Ignored: {unused}."
+        log.warning(Notice("unknown-columns", fact, paths=[path]))
+    elif unused:
+        fact = f"Limner does not read these columns of {path}: {unused}."
+        log.info(Notice("unknown-columns", fact, paths=[path]))
 
 
 def _header_score(cells: list[str]) -> int:

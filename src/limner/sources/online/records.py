@@ -74,7 +74,7 @@ def record(
     fields["tags"] = "\n".join(list(map(plain_text, tags))[:_MOST_TAGS])
     width, height = (min(max(0, int(side or 0)), 10**6) for side in size)
     return replace(
-        merge([fields]),
+        merge([fields], is_published=True),
         names=fields.get("names", ""),
         url=link(url),
         thumbnail_url=link(thumbnail),
