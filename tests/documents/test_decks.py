@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from limner import Picture, Plan, Text
 from limner.documents.model import Figure
 from limner.documents.reading import parse_document
 from limner.documents.writing import render
@@ -74,3 +75,22 @@ def test_alt_text_gives_marp_no_commands(picture):
 def test_an_article_with_rules_is_not_a_deck(name):
     text = f"---\nformat: html\n---\n{BOATS}\n\n---\n\n{BOATS}\n\n---\n\nNote: it rains."
     assert parse_document(text.encode(), name).free_slides is None
+
+
+@pytest.mark.parametrize(
+    ("setting", "slide", "credit"),
+    [
+        ('footer: "Tides 101"', "", '<!-- _footer: "Tides 101 · By Ann" -->'),
+        ("paginate: true", "", '<!-- _footer: "By Ann" -->'),
+        ("footer: Tides 101", "\n\n<!-- footer: Part 2 -->", "*By Ann*"),
+    ],
+)
+def test_a_credit_joins_marps_footer_unless_slides_set_their_own(picture, setting, slide, credit):
+    text = deck("a.md", [BOATS + slide]).replace("marp: true", f"marp: true\n{setting}")
+    own = Picture(picture.id, picture.path, creator="Ann")
+    assert credit in illustrated(parse_document(text.encode(), "a.md"), own).splitlines()
+
+
+def test_a_place_in_a_deck_is_named_by_its_slide(picture):
+    plan = Plan.of(Text(deck("a.md", [BOATS])))
+    assert re.fullmatch(r"On the slide “Boats” \(line \d+\)", plan.place_of(plan.add(2, picture)))

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pytest
 from hypothesis import assume, given, settings
@@ -93,3 +94,10 @@ def test_a_wrong_source_is_named_but_never_echoed(source, message):
     with pytest.raises(DocumentError, match=message) as refusal:
         open_document(source)
     assert "secret" not in str(refusal.value).lower()
+
+
+def test_a_text_that_is_given_in_the_wrong_way_is_told_how():
+    with pytest.raises(DocumentError, match="If it is HTML, give that as its format"):
+        open_document(Text("<p>The boats come in.</p>"))
+    with pytest.raises(DocumentError, match="Name a document, not its text"):
+        read_document(Path("The boats come in."))

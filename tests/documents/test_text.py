@@ -40,3 +40,13 @@ def test_paragraphs_however_they_are_typed(top, body, everywhere):
 )
 def test_small_texts(source, texts):
     assert [p.text for p in parse_document(source.encode(), "a.txt").paragraphs] == texts
+
+
+@pytest.mark.parametrize(
+    ("line", "heading"), [("By Dana Whitlock, Staff Reporter", ""), ("By the sea", "By the sea")]
+)
+def test_a_byline_is_no_heading_and_stays_above_the_lead_picture(line, heading):
+    text = f"The harbour\n\n{line}\n\n{PARAGRAPHS[0]}"
+    document = parse_document(text.encode(), "a.txt")
+    assert document.paragraphs[0].heading == heading
+    assert (line in text[: document.anchors.places[0]]) == (not heading)

@@ -6,6 +6,7 @@ import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
@@ -244,3 +245,34 @@ def test_what_the_released_desk_saved_in_the_browser_is_brought_over_whole(page,
     settle(page)
     kinds = sorted(each["kind"] for each in api.get("/api/work").json()["items"])
     assert kinds == ["document", "list", "preferences", "word"]
+
+
+def test_a_long_caption_is_edited_whole_and_a_figure_names_its_file_and_day(page, serving):
+    caption = "A grey heron waded in the pond. " + "It had been there since the morning. " * 8
+    api = serving({"VC1.jpg": {"caption": caption, "Date": "14 March 2024"}})
+    page.goto(api.url + "#library")
+    page.locator(".thumb").click()
+    expect(page.locator("dialog textarea[name=caption]")).to_have_value(caption.strip())
+    page.keyboard.press("Escape")
+    screen(page, "Illustrate")
+    illustrate(page, "A grey heron waded in the pond.")
+    expect(page.locator(".origin")).to_have_text("VC1.jpg · taken 2024-03-14")
+
+
+def test_a_proposal_made_during_indexing_is_made_again_at_its_end(page, serve, captioned):
+    desk, may_finish = Desk(), Event()
+    desk.made_library().add(captioned({"a.jpg": "A steam engine"}, "first"))
+    later = captioned({"b.jpg": "A grey heron waded in the pond"}, "later")
+
+    def index():
+        may_finish.wait(60)
+        return desk.made_library().add(later).lines
+
+    api = serve(desk)
+    desk.worker.start(index, adds_pictures=True)
+    page.goto(api.url)
+    assert illustrate(page, "A grey heron waded in the pond.") == []
+    expect(page.locator(".report")).to_contain_text("Not every picture is ready yet.")
+    may_finish.set()
+    expect(page.locator(".placed .caption")).to_have_value("A grey heron waded in the pond")
+    expect(page.locator(".report")).not_to_contain_text("ready yet")

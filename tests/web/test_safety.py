@@ -1,3 +1,4 @@
+import os
 import signal
 import socket
 import subprocess
@@ -180,3 +181,18 @@ def test_the_command_refuses_what_it_cannot_serve(command, api):
     ]:
         ran = command("serve", *arguments)
         assert (ran.status, ran.out, words in ran.err) == (1, "", True), ran.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_on_a_terminal_the_desk_opens_first_and_indexes_in_the_background(captioned):
+    folder, (screen, terminal) = captioned({"a.jpg": "A heron"}), os.openpty()
+    line = [sys.executable, "-m", "limner", "serve", "--port", "0", "--pictures", folder]
+    with subprocess.Popen(line, stdout=terminal) as process, os.fdopen(screen) as printed:
+        os.close(terminal)
+        try:
+            api = Client(urlsplit(printed.readline()).port, token=token_file().read_text().strip())
+            api.settled()
+            status = api.status()
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert (status["job"]["state"], status["pictures"], status["may_add"]) == ("done", 1, False)

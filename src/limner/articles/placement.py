@@ -26,7 +26,7 @@ class Placement:
     confidence: float = 1.0  # The chance that it fits its place.
     caption: str | None = None  # None: the picture's own, so a swapped picture brings its words.
     alt: str | None = None
-    alternatives: list[Alternative] = field(default_factory=list)
+    alternatives: list[Alternative] = field(default_factory=list, repr=False)
     cautions: list[str] = field(default_factory=list)  # Why it may mislead.
     pinned: bool = False  # A new proposal keeps it.
     wish: str = ""  # The phrase in the text that asked for it.

@@ -10,6 +10,7 @@ from limner.articles.anchoring import place_of_sentence, places_after_edit
 from limner.articles.glossary import GlossaryWord, glossary_entries
 from limner.articles.placement import Alternative, Placement
 from limner.articles.plan_files import in_full, to_short_json
+from limner.documents.formats import FORMATS
 from limner.documents.model import Document, Figure, GlossaryEntry
 from limner.documents.reading import DocumentSource, open_document, parse_document
 from limner.errors import DocumentError, LimnerError, OutputError
@@ -19,6 +20,7 @@ from limner.notices import Notice
 from limner.pictures.credit import credit_text
 from limner.pictures.record import Picture
 from limner.pictures.relocating import relocated
+from limner.pictures.wording import shorten
 from limner.progress import log
 from limner.storage import from_plain, plain, read_json, to_json
 
@@ -91,6 +93,24 @@ class Plan:
             else:
                 each.paragraph = place_of_sentence(each.sentence, each.paragraph, texts)
         self.appeal = [0.0] * len(texts)
+
+    def place_of(self, placement: Placement) -> str:
+        """In words, as the document's own program counts: "After paragraph 2 (line 7)"."""
+        if placement is self.cover:
+            return "Cover"
+        if not placement.paragraph:
+            return "At the top"
+        document = self._opened or self.open()
+        paragraph, unit = (
+            document.paragraphs[placement.paragraph - 1],
+            FORMATS[document.format].unit,
+        )
+        if unit == "slide":
+            return f"On slide {placement.line or paragraph.line}"
+        line = f" ({unit} {placement.line})" if placement.line else ""
+        if document.free_slides is not None and paragraph.heading:
+            return f"On the slide “{shorten(paragraph.heading, 60)}”{line}"
+        return f"After paragraph {placement.paragraph}{line}"
 
     # Storing
 
@@ -326,7 +346,8 @@ class Plan:
 
 def _refuse_twice(picture: Picture, shown: list[Placement]) -> None:
     if not isinstance(picture, Picture):
-        raise LimnerError(f"Give a limner.Picture, not {type(picture).__name__}.")
+        advice = "A hit has one as its `picture`, and Library.find() gives one by its name."
+        raise LimnerError(f"Give a limner.Picture, not {type(picture).__name__}. {advice}")
     if any(each.picture.id == picture.id for each in shown):
         raise LimnerError("That picture is in the document already.")
 

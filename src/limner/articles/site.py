@@ -17,7 +17,7 @@ from limner.articles.plan import Plan, output_path
 from limner.articles.selection import InUse
 from limner.documents.cover import has_a_field, has_cover
 from limner.documents.model import Document
-from limner.documents.reading import read_document
+from limner.documents.reading import NO_PROSE, read_document
 from limner.errors import DocumentError, LimnerError, PictureError, SourceError
 from limner.files import PathLike
 from limner.library.collection import Collection
@@ -163,7 +163,7 @@ def _survey(
         try:
             document = read_document(path)
         except DocumentError as problem:
-            return why or ("no prose" if _lacks_prose(problem) else problem), InUse()
+            return why or ("no prose" if problem.notice.code == NO_PROSE else problem), InUse()
         why = why or ("a draft" if posts.is_draft(document) else "")
         done = is_done(document) or (outputs.get(path) in made and not again)
         shown = replace(document, pictures=(*document.pictures, *posts.covers_of(document)))
@@ -179,10 +179,6 @@ def _survey(
         elif path not in around:
             site.skipped[path] = why
     return waiting
-
-
-def _lacks_prose(problem: DocumentError) -> bool:
-    return problem.notice.fact.endswith(("prose to illustrate.", "it is empty."))
 
 
 def _is_done(document: Document, k: int | None, cover: bool) -> bool:

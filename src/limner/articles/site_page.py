@@ -31,7 +31,7 @@ def proposals_page(
         return {
             "title": plan.open().title or plan.document.stem,
             "path": plan.document.relative_to(folder),
-            "figures": [_figure(each, each is plan.cover) for each in plan.shown],
+            "figures": [_figure(each, plan.place_of(each)) for each in plan.shown],
             "notes": list(map(fact, plan.notes)),
         }
 
@@ -49,9 +49,8 @@ def proposals_page(
     )
 
 
-def _figure(placement: Placement, is_cover: bool) -> dict[str, Any]:
+def _figure(placement: Placement, place: str) -> dict[str, Any]:
     picture = placement.picture
-    place = f"After paragraph {placement.paragraph}" if placement.paragraph else "At the top"
     try:
         source = export(picture, longest=THUMBNAIL).uri
     except PictureError:
@@ -62,7 +61,7 @@ def _figure(placement: Placement, is_cover: bool) -> dict[str, Any]:
         "caption": placement.figure.caption,
         "alt": placement.figure.alt,
         "credit": credit_text(picture) or "rights unknown",
-        "place": "The cover" if is_cover else place,
+        "place": place,
         "sentence": shorten(placement.sentence, 220),
         "confidence": f"{placement.confidence:.0%}",
         "cautions": placement.cautions,

@@ -65,17 +65,10 @@ def show(plan: limner.Plan, out: Path) -> None:
     from limner.pictures.wording import shorten
 
     say(f"{out}: {count(len(plan.placements), 'picture')}")
-    unit = unit_of(plan)
     for placement in plan.shown:
-        place = f"After paragraph {placement.paragraph}" if placement.paragraph else "At the top"
-        place += f" ({unit} {placement.line})" if placement.line else ""
-        if placement is plan.cover:
-            place = "Cover"
-        elif unit == "slide" and placement.line:
-            place = f"On slide {placement.line}"
         by_hand = placement.confidence == 1 and not placement.sentence
         fit = "your choice" if by_hand else f"confidence {placement.confidence:.0%}"
-        say(f"\n  {place}: {where(placement.picture)}, {fit}")
+        say(f"\n  {plan.place_of(placement)}: {where(placement.picture)}, {fit}")
         lines = {
             "wish" if placement.wish else "for": placement.wish or placement.sentence,
             "caption": "(draft) " * placement.caption_is_draft + placement.figure.caption

@@ -32,6 +32,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     _share_one_heap()  # Before any thread starts.
+    from limner.library.cached import directory_for
+    from limner.web import tasks
     from limner.web.desk import Desk
     from limner.web.serving import Listener
 
@@ -41,7 +43,13 @@ def run(arguments: Namespace) -> None:
     with listener.socket:
         pixels, text_model = arguments.pixels, arguments.text_model
         fixed = bool(arguments.pictures)
-        desk = Desk(_directory(arguments), filters, online, pixels, text_model, fixed)
+        # A program that reads the address expects every picture to be there when it asks.
+        if fixed and sys.stdout.isatty():
+            source = Path(os.path.realpath(arguments.pictures.expanduser()))
+            desk = Desk(directory_for(source), filters, online, pixels, text_model, fixed)
+            tasks.start_indexing(source, desk)
+        else:
+            desk = Desk(_directory(arguments), filters, online, pixels, text_model, fixed)
         say(listener.url)
         sys.stdout.flush()
         log.info("Open that address in a browser. Ctrl-C stops Limner.")

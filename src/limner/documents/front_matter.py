@@ -26,7 +26,7 @@ class FrontMatter:
 
     @property
     def title(self) -> str:
-        return _unquoted(self.value("title"))
+        return unquoted(self.value("title"))
 
     @property
     def date(self) -> str:
@@ -36,7 +36,7 @@ class FrontMatter:
     def tags(self) -> tuple[str, ...]:
         listed = ",".join(self.value(key) for key in ("tags", "categories", "keywords"))
         items = re.findall(r""""[^"\n]*"|'[^'\n]*'|[^\s,\[\]"'-][^,\[\]\n]*""", listed)
-        return tuple(dict.fromkeys(filter(None, (_unquoted(item.strip()) for item in items))))
+        return tuple(dict.fromkeys(filter(None, (unquoted(item.strip()) for item in items))))
 
 
 def read(lines: list[str]) -> FrontMatter:
@@ -56,7 +56,7 @@ def read(lines: list[str]) -> FrontMatter:
     return FrontMatter()
 
 
-def _unquoted(value: str) -> str:
+def unquoted(value: str) -> str:
     if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
         return value[1:-1].replace('\\"', '"').replace("''", "'")
     return value

@@ -28,6 +28,7 @@ _NOTE = re.compile(r"\[Picture: (.*?) ?<([^<>]+)>\]\s*")
 _ILLUSTRATION = re.compile(r"\[Illustration:?(.*)\]", re.DOTALL)  # Project Gutenberg's mark.
 _SENTENCE_END = re.compile(r"""[.!?:…。！？।؟]["'”’»)\]」]*\s*$""")
 _ITEM = re.compile(r"\s*([-*•–]|\d{1,3}[.)])\s+")
+_BYLINE = re.compile(r"(?:By|BY|by|Von|Par|Por|Door) \w+\.? (?:\w+ )?[A-ZÀ-Þ]")
 _UNDERLINE = re.compile(r"\s*([=~*-])\1{2,}\s*")
 _LONGEST_WRAPPED_LINE = 100
 _LONGEST_HEADING = 70
@@ -48,6 +49,9 @@ def _blocks(text: str) -> list[Block]:
             block.kind = "prose" if block.kind == "heading" else block.kind
     if blocks and blocks[0].kind == "heading":
         blocks[0].kind = "title"
+        for block in blocks[1:2]:
+            if block.kind == "heading" and _BYLINE.match(block.text):
+                block.kind = "matter"
     return blocks
 
 

@@ -14,7 +14,9 @@ from limner.documents.model import Document, ExistingPicture
 from limner.documents.sites import find_site
 from limner.errors import DocumentError, LimnerError
 from limner.files import PathLike, read_bytes, reason
+from limner.notices import Notice
 
+NO_PROSE = "no-prose"  # The code of the error for a document with nothing to illustrate.
 _OTHER_KINDS = {b"{\\rtf": "RTF", b"%PDF-": "a PDF"}
 PICTURE_SUFFIXES = {
     *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg"),
@@ -99,6 +101,8 @@ def _from_text(text: Text, name: str = "") -> Document:
 def read_document(path: Path) -> Document:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise DocumentError(f"{path} is a folder. Name the documents in it.", paths=[path])
+    if _is_prose(str(path)):
+        raise DocumentError(f"There is no file {path!s:.60}. Name a document, not its text.")
     data = read_bytes(path, _format(path).largest, DocumentError)
     return _parse(data, path.name, path)
 
@@ -153,11 +157,12 @@ def _format(name: Path | str) -> Format:
 
 def _parse(data: bytes, name: str, path: Path | None) -> Document:
     format = _format(name)
+    if not data or data.isspace():
+        fact = f"Cannot read {path or name}: it is empty."
+        raise DocumentError(Notice(NO_PROSE, fact, paths=[path]))
     try:
         if len(data) > format.largest:
             raise DocumentError(f"it is over the limit of {format.largest // limits.MB} MB")
-        if not data or data.isspace():
-            raise DocumentError("it is empty")
         if kind := _OTHER_KINDS.get(data[:5]):
             raise DocumentError(f"it is {kind} under another name. Save it as .docx or .txt")
         found = format.handler.read(data, path.absolute() if path else PurePath(name))
@@ -167,9 +172,10 @@ def _parse(data: bytes, name: str, path: Path | None) -> Document:
             f"Cannot read {path or name}: {cause[:1].lower()}{cause[1:]}.", paths=[path]
         ) from problem
     if not found.paragraphs:
-        raise DocumentError(
-            f"{path or name} has no paragraphs of prose to illustrate.", paths=[path]
-        )
+        fact = f"{path or name} has no paragraphs of prose to illustrate."
+        if format.name == "markdown" and re.match(rb"\s*<[a-z]", data):
+            fact += " It was read as Markdown. If it is HTML, give that as its format or ending."
+        raise DocumentError(Notice(NO_PROSE, fact, paths=[path]))
     # The document's own pictures must still be found after a change of directory.
     path = path and path.absolute()
     date = (found.date_is_stated and found.date) or date_in_path(path or PurePath(name))

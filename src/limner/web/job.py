@@ -18,6 +18,7 @@ from limner.web.wording import for_client
 class Job:
     number: int
     id: str = ""  # Of its task.
+    adds_pictures: bool = False  # So what is proposed meanwhile may be bettered afterwards.
     state: Literal["running", "done", "stopped", "failed"] = "running"
     task: str = "Starting"
     done: int = 0
@@ -63,7 +64,11 @@ class Worker:
         return job and replace(job, messages=for_client(job.messages))
 
     def start(
-        self, work: Callable[[], list[str]], id: str = "", before: Callable[[], object] = bool
+        self,
+        work: Callable[[], list[str]],
+        id: str = "",
+        before: Callable[[], object] = bool,
+        adds_pictures: bool = False,
     ) -> None:
         """`work` returns what it has to report."""
         with self._lock:
@@ -71,7 +76,7 @@ class Worker:
                 raise Refusal(409, "busy", "Limner is busy with a job. Wait, or stop that.")
             before()
             self._stopping.clear()
-            self.job = Job(self.job.number + 1 if self.job else 1, id)
+            self.job = Job(self.job.number + 1 if self.job else 1, id, adds_pictures)
             self._thread = Thread(target=self._run, args=(work, self.job), daemon=True)
             self._thread.start()
 

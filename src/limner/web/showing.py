@@ -26,6 +26,8 @@ class ShownPicture(BaseModel):
     height: int
     caption: str
     alt: str
+    full_caption: str = Field(default="", description="If `caption` had to be shortened.")
+    full_alt: str = Field(default="", description="If `alt` had to be shortened.")
     tags: list[str]
     credit: list[Span]
     licence: Licence
@@ -37,13 +39,16 @@ class ShownPicture(BaseModel):
 
 @lru_cache(2048)  # Wording a credit costs about as much as finding the picture.
 def shown(picture: Picture) -> ShownPicture:
+    caption, alt = caption_for(picture), alt_for(picture)
     return ShownPicture(
         id=picture.id,
         name=printable(picture.path.name) if picture.path and not picture.service else "",
         width=picture.width,
         height=picture.height,
-        caption=printable(caption_for(picture)),
-        alt=printable(alt_for(picture)),
+        caption=printable(caption),
+        alt=printable(alt),
+        full_caption=printable(picture.caption) if len(picture.caption) > len(caption) else "",
+        full_alt=printable(picture.alt) if len(picture.alt) > len(alt) else "",
         tags=[printable(tag) for tag in picture.tags[:40]],
         credit=credit(picture),
         licence=picture.licence,

@@ -46,7 +46,14 @@ def start(task: Task, desk: Desk) -> None:
         strike_off(id_of(task), desk)
         return lines
 
-    desk.worker.start(work, id_of(task), before=lambda: _note(id_of(task), [task], desk))
+    id, adds_pictures = id_of(task), task.do in ("index", "pack", "look")
+    desk.worker.start(work, id, lambda: _note(id, [task], desk), adds_pictures)
+
+
+def start_indexing(source: PurePath, desk: Desk) -> None:
+    """For a server that is starting. A download that nobody asked for is left to the page."""
+    look = bool(desk.pixels) or not shipped_encoders().pictures.download
+    start(Task("index", str(source), look), desk)
 
 
 def strike_off(id: str, desk: Desk) -> None:

@@ -73,8 +73,8 @@ def _form(document: Document, text: str, dialect: Dialect) -> Callable[[Prepared
     if document.free_slides is not None:
         matter = front_matter.read(splicing.split_lines(text)[0])
         if program := program_of(text, matter, PurePath(document.name)):
-            has_footer = bool(re.search(r"(?m)^(<!-- *)?_?footer:", text))
-            return partial(_on_slide, program=program, dialect=dialect, has_footer=has_footer)
+            footer = _deck_footer(text, matter)
+            return partial(_on_slide, program=program, dialect=dialect, footer=footer)
     if document.pictures and dialect != "mdx":
         found = scan(splicing.LINE_END.sub("\n", text) + "\n", dialect)
         sources = {picture.source for picture in document.pictures}
@@ -93,6 +93,14 @@ def _form(document: Document, text: str, dialect: Dialect) -> Callable[[Prepared
             classes = html.classes_of(parse(found.markup), document)
             return partial(html.figure_html, classes=classes, escape=inert)
     return partial(_figure, dialect=dialect)
+
+
+def _deck_footer(text: str, matter: front_matter.FrontMatter) -> str | None:
+    """Marp's, which a credit joins. None if slides set their own, or it cannot be repeated."""
+    footer = front_matter.unquoted(matter.value("footer"))
+    settings = re.findall(r"(?m)^(?:<!-- *)?_?footer:", text)
+    is_plain = not re.search(r"-->|[\n\\]| #", footer)
+    return footer if is_plain and len(settings) == bool(footer) else None
 
 
 def _link(label: str, url: str) -> str:
@@ -141,7 +149,9 @@ def _in_template(figure: PreparedFigure, template: Template, example: str, diale
     return _over_legend(" ".join([template.opening, *attributes, template.closing]), below)
 
 
-def _on_slide(figure: PreparedFigure, program: Program, dialect: Dialect, has_footer: bool) -> str:
+def _on_slide(
+    figure: PreparedFigure, program: Program, dialect: Dialect, footer: str | None
+) -> str:
     """In each program's own way of fitting a picture to the room that is left."""
     if sum(len(text) for text, _ in figure.legend) > _LONGEST_SLIDE_LEGEND:
         figure = replace(figure, caption="")
@@ -156,11 +166,10 @@ def _on_slide(figure: PreparedFigure, program: Program, dialect: Dialect, has_fo
     # Marp shows a background's label as it is written, entities and all.
     alt = _MARP_COMMAND.sub("\u2060", forms.for_any_template(figure.alt).translate(_NO_BRACKETS))
     picture = f"!{_link(f'bg right:40% contain {alt}'.strip(), figure.source)}"
-    if has_footer or not figure.legend:
+    if footer is None or not figure.legend:
         return _over_legend(picture, figure)
-    return (
-        f"{picture}\n\n<!-- _footer: {json.dumps(_legend(figure, inert), ensure_ascii=False)} -->"
-    )
+    footer = " · ".join(filter(None, (footer, _legend(figure, inert))))
+    return f"{picture}\n\n<!-- _footer: {json.dumps(footer, ensure_ascii=False)} -->"
 
 
 def _entry(entry: PreparedEntry, dialect: Dialect) -> str:

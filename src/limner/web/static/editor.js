@@ -12,13 +12,15 @@ import { proposer } from "./proposing.js";
 import { reader } from "./reader.js";
 import { editText } from "./rewriting.js";
 import { hasPictures } from "./scope.js";
-import { Remote, freshness, isBusy, status } from "./server.js";
+import { Remote, freshness, isBusy, isIndexing, status } from "./server.js";
 import { act, focusOn, h, redraw } from "./view.js";
 import { newId } from "./work.js";
 
 const LEGEND =
   "The stronger the line beside a paragraph, the more it calls for a picture. " +
-  "+ adds one. What you pin or edit stays when you ask for a new proposal.";
+  "+ adds one. What you pin or edit stays when you ask for a new proposal.";const INDEXING =
+  "Not every picture is ready yet. When all are, Limner proposes again, around what you pin or edit.";
+
 const body = new Remote();
 
 /** A photo that the text links by name is attached to that link. Any other is to be placed. */
@@ -104,8 +106,10 @@ function report(draft) {
     failure(proposer(draft).error, proposer(draft).propose),
     troubles.length > 0 && h("div.failure", { role: "status" }, h("p", troubles.join(" "))),
     isBusy() && jobReport(),
+    isIndexing() && notes(INDEXING),
     !photos &&
       !hasPictures() &&
+      !isIndexing() &&
       offer(
         "There are no pictures to choose from yet. Drop some photos onto this text.",
         photoButton(draft, "", "Choose photos…"),

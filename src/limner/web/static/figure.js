@@ -89,6 +89,7 @@ export function figure(draft, placement) {
       "div.note",
       { role: "group", "aria-label": `About the picture: ${describe(picture)}` },
       troubleMark(picture) || fit(placement),
+      origin(picture),
       placement.caption_is_draft && h("p.hint", "The caption was drafted by a model."),
       cautions.map((caution) => h("p.caution", caution)),
       wish && h("p.hint", "You wished for"),
@@ -133,6 +134,12 @@ export async function reword(picture, words) {
   const send = (body) => command("POST", `pictures/${picture.id}/words`, body);
   const { before } = await send(words);
   toast("The library has the new words.", "Undo", () => send(before));
+}
+
+/** An editor has to know which file it is, and whether it is of today or from the archive. */
+function origin({ name, taken }) {
+  const facts = [name, taken && `taken ${taken.slice(0, 10)}`].filter(Boolean);
+  return facts.length > 0 && h("p.hint.origin", facts.join(" · "));
 }
 
 function fit({ confidence, pinned }) {

@@ -71,7 +71,11 @@ export function libraryScreen() {
 }
 
 function wordsForm(picture, close) {
-  const before = { caption: picture.caption, alt: picture.alt, tags: picture.tags.join(", ") };
+  const before = {
+    caption: picture.full_caption || picture.caption,
+    alt: picture.full_alt || picture.alt,
+    tags: picture.tags.join(", "),
+  };
   const box = (name) => h("textarea", { name, rows: 3, maxlength: 5000, value: before[name] });
   const save = async (typed) => {
     const words = Object.fromEntries(Object.entries(typed).filter(([f, v]) => v !== before[f]));
@@ -94,7 +98,7 @@ function showDetails({ picture }) {
   const { licence } = picture;
   const mayEdit = status.may_refresh && !picture.service;
   const words = {
-    Caption: picture.caption,
+    Caption: picture.full_caption || picture.caption,
     "Alt text": picture.alt !== picture.caption && picture.alt,
     Tags: picture.tags.join(", "),
   };

@@ -6,7 +6,7 @@ import { chooseFolder } from "./folders.js";
 import { jobReport, modelOffer } from "./jobs.js";
 import { button, checkbox, field, fileButton, form, select } from "./parts.js";
 import { hasPictures, online } from "./scope.js";
-import { command, isBusy, overview, status } from "./server.js";
+import { command, isBusy, isIndexing, overview, status } from "./server.js";
 import { h, redraw } from "./view.js";
 import { preferences } from "./work.js";
 
@@ -32,7 +32,7 @@ class Proposer {
   #asked = {}; // Options that the server does not have yet.
   #isDue = false;
   #describing = null; // The last state that was tried, so that a failure is not repeated.
-  #awaitsModel = false;
+  #awaitsJob = false;
   #training = null; // The number of that job.
 
   constructor(draft) {
@@ -43,11 +43,11 @@ class Proposer {
     return { ...this.draft.view.options, ...this.#asked };
   }
 
-  /** A new document gets a proposal unasked, and so does one whose model has just arrived. */
+  /** A new document gets a proposal unasked, and so does one that has waited for a job to end. */
   isWanted() {
     const { is_planned, can_redo, photos } = this.draft.view;
     if (this.isBusy || this.draft.adding) return false;
-    if (this.#awaitsModel && !isBusy()) return !(this.#awaitsModel = false);
+    if (this.#awaitsJob && !isBusy()) return !(this.#awaitsJob = false);
     return !is_planned && !can_redo && !this.error && (photos > 0 || hasPictures());
   }
 
@@ -72,6 +72,7 @@ class Proposer {
     redraw();
     while (this.#isDue) {
       [this.#isDue, this.error] = [false, null];
+      this.#awaitsJob ||= isIndexing();
       const edit = { do: "propose", ...this.#asked, online: online(), gesture };
       await this.draft.slowEdit(edit).catch((error) => (this.error = error));
     }
@@ -136,7 +137,7 @@ class Proposer {
     };
     const learn = async (path) => {
       this.#training = (await command("POST", "training", { path })).job.number;
-      this.#awaitsModel = true;
+      this.#awaitsJob = true;
     };
     const choose = () =>
       chooseFolder("Learn from illustrated documents", "Learn from these", learn);
@@ -154,7 +155,7 @@ class Proposer {
   }
 
   modelOffers() {
-    const started = () => (this.#awaitsModel = true);
+    const started = () => (this.#awaitsJob = true);
     return this.draft.view.wanted_models.map((model) => modelOffer(model, started));
   }
 }

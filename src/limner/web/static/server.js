@@ -12,6 +12,7 @@ let doubts = 0;
 let statusFor, timer, turn;
 
 export const isBusy = () => overview.job?.state === "running";
+export const isIndexing = () => isBusy() && overview.job.adds_pictures;
 
 /** Changes whenever an answer might; but during a job things hold still, to be read and clicked. */
 export const freshness = () => [doubts, overview.job?.number, isBusy() || overview.stamp].join();
