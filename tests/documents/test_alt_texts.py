@@ -4,8 +4,8 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 
+from limner.documents.alt_texts import with_alt_texts
 from limner.documents.reading import parse_document
-from limner.documents.writing import with_alt_texts
 
 PROSE = "The harbour wakes early.\r\n\r\n"
 

@@ -11,7 +11,7 @@ from PIL import Image
 from limner.documents.cover import has_cover
 from limner.documents.model import Figure
 from limner.documents.reading import parse_document, read_document
-from limner.documents.writing import render, write_document
+from limner.documents.writing import WriteOptions, render, write_document
 from limner.pictures.licences import UNKNOWN, Licence
 
 BODY = "\nThe boats leave early.\n"
@@ -108,7 +108,7 @@ def test_the_key_is_the_one_that_the_site_uses(tmp_path, cover, post, files, exp
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     path = tmp_path / post
-    write_document(read_document(path), [], path, cover=cover, overwrite=True)
+    write_document(read_document(path), [], path, WriteOptions(cover=cover), overwrite=True)
     (copy,) = tmp_path.glob("*/images/cover--*")
     matter = yaml.safe_load(path.read_text("utf-8").replace(copy.name, "X").split("---\n")[1])
     assert expected.items() <= matter.items()

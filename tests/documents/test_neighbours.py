@@ -11,7 +11,7 @@ from PIL import Image
 from limner.documents.bundle import bundle
 from limner.documents.model import Figure
 from limner.documents.reading import parse_document, read_document
-from limner.documents.writing import render, write_document
+from limner.documents.writing import WriteOptions, render, write_document
 from limner.errors import OutputError
 from limner.files import replacing
 from limner.pictures.export import export
@@ -67,7 +67,7 @@ def test_earlier_figures_follow_the_document_to_another_folder(post, picture, tm
 
 def test_nothing_is_copied_outside_the_folder(post, picture, tmp_path):
     figures, assets = [Figure(0, picture)], tmp_path / "assets"
-    write_document(read_document(post), figures, post, assets=assets, overwrite=True)
+    write_document(read_document(post), figures, post, WriteOptions(assets=assets), overwrite=True)
     notices = write_document(read_document(post), [], tmp_path / "site/out/a.md")
     assert not list((tmp_path / "site").rglob("*.jpg"))
     assert "../assets/" in "".join(notices)
@@ -91,7 +91,7 @@ def test_a_dropped_copy_is_reported_and_kept(post, picture):
 @pytest.mark.parametrize("change", ["none", "retouched", "damaged", "outdated"])
 def test_a_copy_is_never_replaced(post, picture, tmp_path, change, overwrite):
     document, figures, assets = read_document(post), [Figure(0, picture)], tmp_path / "assets"
-    write_document(document, figures, post.with_name("one.md"), assets=assets)
+    write_document(document, figures, post.with_name("one.md"), WriteOptions(assets=assets))
     [copy] = assets.iterdir()
     if change == "damaged":
         copy.write_bytes(copy.read_bytes()[:50])
@@ -100,7 +100,9 @@ def test_a_copy_is_never_replaced(post, picture, tmp_path, change, overwrite):
     if change == "outdated":
         os.utime(copy, (0, 0))
     before, out = copy.read_bytes(), post.with_name("two.md")
-    notices = write_document(document, figures, out, assets=assets, overwrite=overwrite)
+    notices = write_document(
+        document, figures, out, WriteOptions(assets=assets), overwrite=overwrite
+    )
     shown = (out.parent / read_document(out).pictures[0].source).read_bytes()
     assert copy.read_bytes() == before
     assert shown == (before if change == "retouched" else export(picture).data)

@@ -101,3 +101,14 @@ def test_a_text_that_is_given_in_the_wrong_way_is_told_how():
         open_document(Text("<p>The boats come in.</p>"))
     with pytest.raises(DocumentError, match="Name a document, not its text"):
         read_document(Path("The boats come in."))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("2026-05-01b-tides.md", "2026-05-01.2.md", "2026-05-01日記.md", "v1.2026.05.01.md"),
+        *("post20260501a.md", "2026_05_01_1015.md", "tides-1.5.2026b.md", "1. Mai 2026.md"),
+    ],
+)
+def test_a_date_is_found_in_a_name_whatever_it_is_joined_to(name):
+    assert parse_document(b"The boats leave early.", name).date == "2026-05-01"

@@ -7,7 +7,7 @@ import pytest
 
 from limner.documents.model import Figure
 from limner.documents.reading import existing_picture_bytes, read_document
-from limner.documents.writing import write_document
+from limner.documents.writing import WriteOptions, write_document
 
 NAME = "picture-limner-0123456789abcdef.jpg"
 
@@ -18,7 +18,7 @@ def illustrate(root, files, post, picture, **options):
         (root / name).write_text(text)
     path = root / post
     return write_document(
-        read_document(path), [Figure(1, picture)], path, overwrite=True, **options
+        read_document(path), [Figure(1, picture)], path, WriteOptions(**options), overwrite=True
     )
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from limner.documents.model import Figure
 from limner.documents.outline import tidy
 from limner.documents.reading import parse_document, read_document
-from limner.documents.writing import render, write_document
+from limner.documents.writing import WriteOptions, render, write_document
 from limner.errors import LimnerError, OutputError
 
 SIGNS = [*"*_`[]()<>&\\#!|~$\"'{}%=:-\n\x00 a1é雪", "{{", "%}", "<b>", "&amp;", "]]", "\ud800"]
@@ -113,11 +113,11 @@ def test_pictures_go_beside_the_output(post, picture, tmp_path):
 
 def test_assets_and_url_prefix(post, picture, tmp_path):
     out, assets = tmp_path / "content" / "post.md", tmp_path / "static" / "img"
-    write_document(post, [Figure(1, picture)], out, assets=assets, url_prefix="/img/")
+    write_document(post, [Figure(1, picture)], out, WriteOptions(assets=assets, url_prefix="/img/"))
     name = "picture-limner-0123456789abcdef.jpg"
     assert [path.name for path in assets.iterdir()] == [name]
     assert read_document(out).pictures[0].source == f"/img/{name}"
-    write_document(post, [Figure(1, picture)], out, assets=assets, overwrite=True)
+    write_document(post, [Figure(1, picture)], out, WriteOptions(assets=assets), overwrite=True)
     assert read_document(out).pictures[0].source == f"../static/img/{name}"
 
 
@@ -135,12 +135,13 @@ def test_an_edited_id_cannot_choose_where_a_picture_goes(post, picture):
         ("a.md", 1, {"page": True}, r"must end in \.html"),
         ("a.md", 2, {}, "no paragraph 2"),
         ("a.md", -1, {}, "no paragraph -1"),
-        (".", 1, {"overwrite": True}, "is a folder"),
+        (".", 1, {}, "is a folder"),
     ],
 )
 def test_a_refusal_writes_nothing(post, picture, tmp_path, out, place, options, message):
+    figures, options = [Figure(place, picture)], WriteOptions(**options)
     with pytest.raises(OutputError, match=message):
-        write_document(post, [Figure(place, picture)], tmp_path / out, **options)
+        write_document(post, figures, tmp_path / out, options, overwrite=out == ".")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [post.data]
 
 

@@ -1,7 +1,7 @@
 """A Plan: which pictures go where in a document. Plain data, to look at, edit and apply."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,7 +11,7 @@ from limner.articles.glossary import GlossaryWord, glossary_entries
 from limner.articles.placement import Alternative, Placement
 from limner.articles.plan_files import in_full, to_short_json
 from limner.documents.formats import FORMATS
-from limner.documents.model import Document, Figure, GlossaryEntry
+from limner.documents.model import Document, Figure
 from limner.documents.reading import DocumentSource, open_document, parse_document
 from limner.errors import DocumentError, LimnerError, OutputError
 from limner.files import PathLike, write_bytes
@@ -19,13 +19,12 @@ from limner.library.online.fetching import Fetcher
 from limner.notices import Notice
 from limner.pictures.credit import credit_text
 from limner.pictures.record import Picture
-from limner.pictures.relocating import relocated
 from limner.pictures.wording import shorten
 from limner.progress import log
 from limner.storage import from_plain, plain, read_json, to_json
 
 if TYPE_CHECKING:
-    from limner.documents.writing import Rendered
+    from limner.documents.writing import Rendered, WriteOptions
 
 FORMAT = 2
 MOST_ALTERNATIVES = 6
@@ -270,44 +269,22 @@ class Plan:
         if out is None and self.data is not None:
             raise OutputError("This text has no file to write beside. Name one.")
         path = output_path(self.document, page=page) if out is None else Path(out)
-        document, figures, glossary, cover = self._parts()
-        notices = write_document(
-            document,
-            figures,
-            path,
-            page=page,
-            assets=None if assets is None else Path(assets),
-            url_prefix=url_prefix,
-            glossary=glossary,
-            cover=cover,
-            overwrite=overwrite,
-        )
-        for notice in notices:
-            log.warning(notice)
+        document, figures, options = self._parts(page, assets, url_prefix)
+        _warn(write_document(document, figures, path, options, overwrite=overwrite))
         return path
 
     def to_bytes(
         self, *, page: bool = False, assets: PathLike | None = None, url_prefix: str | None = None
     ) -> bytes:
         """The illustrated document. It holds its pictures, unless `assets` is a folder for them."""
-        from limner.documents.writing import write_beside
+        from limner.documents.writing import write_pictures
 
         if assets is None:
             return self._rendered(page=page, embed=True)[1].data
-        document, figures, glossary, cover = self._parts()
+        document, figures, options = self._parts(page, assets, url_prefix)
         here = Path(output_path(self.document, page=page).name)
-        data, notices = write_beside(
-            document,
-            figures,
-            here,
-            page=page,
-            assets=Path(assets),
-            url_prefix=url_prefix,
-            glossary=glossary,
-            cover=cover,
-        )
-        for notice in notices:
-            log.warning(notice)
+        data, notices = write_pictures(document, figures, here, options)
+        _warn(notices)
         return data
 
     def to_bundle(self, *, page: bool = False) -> tuple[str, bytes]:
@@ -320,28 +297,39 @@ class Plan:
     def _rendered(self, *, page: bool, embed: bool) -> tuple[str, Rendered]:
         from limner.documents.writing import render
 
-        document, figures, glossary, cover = self._parts()
+        document, figures, options = self._parts(page)
         name = output_path(self.document, page=page).name
         rendered = render(
-            document, figures, name, page=page, glossary=glossary, cover=cover, embed=embed
+            document,
+            figures,
+            name,
+            page=page,
+            glossary=options.glossary,
+            cover=options.cover,
+            embed=embed,
         )
-        for notice in rendered.notices:
-            log.warning(notice)
+        _warn(rendered.notices)
         return name, rendered
 
-    def _parts(self) -> tuple[Document, list[Figure], list[GlossaryEntry], Figure | None]:
+    def _parts(
+        self, page: bool, assets: PathLike | None = None, url_prefix: str | None = None
+    ) -> tuple[Document, list[Figure], WriteOptions]:
         """All writing starts here, so every picture is checked to be the one that was chosen."""
-        document, fetcher = self.open(), Fetcher()
+        from limner.documents.writing import WriteOptions
 
-        def checked(picture: Picture) -> Picture:
-            return fetcher.fetched(relocated(picture))
-
+        document, checked = self.open(), Fetcher().checked
         for placement in self.shown:
             placement.picture = checked(placement.picture)
         figures = [placement.figure for placement in self.placements]
         words = [replace(w, pictures=tuple(map(checked, w.pictures))) for w in self.glossary]
         entries = glossary_entries(words) if words else []
-        return document, figures, entries, self.cover.figure if self.cover else None
+        folder, cover = None if assets is None else Path(assets), self.cover and self.cover.figure
+        return document, figures, WriteOptions(page, folder, url_prefix, entries, cover)
+
+
+def _warn(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        log.warning(notice)
 
 
 def _refuse_twice(picture: Picture, shown: list[Placement]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,6 @@ from limner.errors import DocumentError, LimnerError, PictureError, SourceError
 from limner.files import PathLike
 from limner.library.collection import Collection
 from limner.library.entry import Entry, copies_among, shots_of
-from limner.library.jobs import batches
 from limner.library.library import Library
 from limner.library.online.fetching import signature_at
 from limner.notices import Notice
@@ -68,7 +68,7 @@ def illustrate_site(
     `planner` is `illustrate` with any other options. A post whose `destination` exists is done,
     unless it is to be done `again`. With `cover`, one that has pictures but no cover is not.
     """
-    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if not Path(folder).is_dir():
         raise DocumentError(f"{folder} is not a folder.", paths=[folder])
     site = SitePlan(Path(os.path.realpath(folder)))
     taken = _Taken(library.collection() if library is not None and len(library) else Collection())
@@ -129,7 +129,7 @@ class _Taken:
 
     def claim(self, pictures: list[Picture]) -> Iterator[bool]:
         """For each in turn, whether it was still free."""
-        for some in batches([*map(self._entry, pictures)], 64):
+        for some in batched(map(self._entry, pictures), 64, strict=False):
             shown, among = near_copies(shots_of(some), shots_of(self._entries)), copies_among(some)
             won: list[int] = []
             for index, entry in enumerate(some):

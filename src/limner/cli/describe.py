@@ -73,9 +73,9 @@ def _destinations(documents: list[Path], out: str | None) -> list[Path]:
 
 def _fill_in(path: Path, out: Path, arguments: Namespace) -> tuple[list[Row], Drafts]:
     from limner.describing.drafting import AltRequest, draft_alt_texts
+    from limner.documents.alt_texts import with_alt_texts
     from limner.documents.formats import format_of
     from limner.documents.reading import local_picture, read_document
-    from limner.documents.writing import with_alt_texts
     from limner.language.detection import detect_language
 
     document = read_document(path)

@@ -39,9 +39,9 @@ def _destinations(documents: Sequence[Path], arguments: Namespace) -> list[Path]
     out, page = arguments.output, arguments.page
     if out is None:
         return [output_path(document, page=page) for document in documents]
-    if len(documents) == 1 and not (out.endswith(("/", os.sep)) or os.path.isdir(out)):  # noqa: PTH112
+    if len(documents) == 1 and not (out.endswith(("/", os.sep)) or Path(out).is_dir()):
         return [Path(out)]
-    if os.path.isfile(out):  # noqa: PTH113
+    if Path(out).is_file():
         raise limner.LimnerError(f"{out} is a file, but for several documents -o names a folder.")
     # Their folders are kept, so that many an index.md can go in one call.
     paths = [Path(os.path.abspath(document)) for document in documents]  # noqa: PTH100

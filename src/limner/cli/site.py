@@ -40,7 +40,7 @@ def run(paths: Sequence[Path], arguments: Namespace, planner: Callable[..., limn
     folder, named = Path(os.path.realpath(paths[0])), Path(arguments.output or "")
     is_page = arguments.dry_run and named.suffix.lower() in (".html", ".htm")
     out = None if is_page or arguments.output is None else named
-    if out and os.path.isfile(out):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+    if out and out.is_file():
         raise limner.LimnerError(f"{out} is a file, but for a folder -o names a folder.")
 
     def destination(post: Path) -> Path:

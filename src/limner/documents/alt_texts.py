@@ -1,4 +1,4 @@
-"""Alt text for the pictures that a Markdown or HTML text already has."""
+"""Alt text for the pictures that a document already has."""
 
 import os
 import re
@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from limner.documents import formats, splicing
 from limner.documents.forms import FIGURE_TAG, for_any_template
-from limner.documents.html.writing import escape
+from limner.documents.html.figures import escape
 from limner.documents.markdown import writing as markdown
 from limner.documents.markdown.dialects import PANDOC, dialect_of
 from limner.documents.model import Document
+from limner.documents.outline import tidy
+from limner.errors import OutputError
+from limner.progress import count
 
 _QUOTED = r"""(?:[^<>"'{}]|"[^"]*"|'[^']*'|\{+[^{}]*\}+)"""
 _IMG = re.compile(rf"(?i)<(?:img|image)(?=\s){_QUOTED}{{0,2000}}+")
@@ -28,7 +31,23 @@ class _Gap(NamedTuple):
     filling: Callable[[str], str]
 
 
-def filled_in(document: Document, texts: Mapping[int, str]) -> bytes:
+def with_alt_texts(document: Document, texts: Mapping[int, str]) -> bytes:
+    """`texts` are by index in `document.pictures`. Only alt text that is missing is filled in."""
+    if not all(0 <= index < len(document.pictures) for index in texts):
+        raise OutputError(f"{document.name} has only {count(len(document.pictures), 'picture')}.")
+    texts = {n: tidy(t) for n, t in texts.items() if tidy(t) and document.pictures[n].alt_missing}
+    if not texts:
+        return document.data
+    if document.format == "docx":
+        from limner.documents.docx import writing
+
+        return writing.with_alt_texts(document, texts)
+    if document.format not in ("markdown", "html"):
+        raise OutputError("Alt text can be filled in only in Markdown, HTML and Word.")
+    return _spliced_in(document, texts)
+
+
+def _spliced_in(document: Document, texts: Mapping[int, str]) -> bytes:
     """Parsers keep no offsets within a line, so each gap is marked and the text is read again."""
     source, path = splicing.Source.of(document.data), document.path or PurePath(document.name)
     gaps = list(_gaps(source.text, path, document.format == "markdown"))

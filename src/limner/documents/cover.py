@@ -9,15 +9,13 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urljoin
 
-from limner.documents import fields, forms, limits, splicing
+from limner.documents import fields, forms, splicing
 from limner.documents.fields import Field, Fields, Key
+from limner.documents.html.figures import escape
 from limner.documents.html.tree import Element, parse
-from limner.documents.html.writing import escape
 from limner.documents.markdown.dialects import dialect_of
 from limner.documents.model import Document
-from limner.documents.sites import Site, find_site
-from limner.errors import LimnerError
-from limner.files import read_bytes
+from limner.documents.sites import Site, find_site, site_file_text
 from limner.notices import Notice
 from limner.text import decode
 
@@ -156,19 +154,13 @@ def _neighbours(path: Path) -> Iterator[Fields]:
         found = (p for glob in ("*", "*/index") for p in folder.glob(f"{glob}{path.suffix}"))
         for other in sorted(islice(found, _MOST_FILES))[-40:]:
             if other != path and not other.name.startswith("_"):
-                yield fields.of(_text(other)[:20_000])
-
-
-def _text(path: Path) -> str:
-    with suppress(LimnerError):
-        return decode(read_bytes(path, limits.MB))[0]
-    return ""
+                yield fields.of(site_file_text(other)[:20_000])
 
 
 def _from_templates(site: Site) -> _Slot | None:
     """The key that a template reads for og:image, or else the one that they read most."""
     paths = (path for folder in _TEMPLATES for path in site.root.glob(f"{folder}/**/*.html"))
-    texts = list(map(_text, islice(paths, _MOST_FILES)))
+    texts = list(map(site_file_text, islice(paths, _MOST_FILES)))
     for some in [text for text in texts if "og:image" in text], texts:
         keys = [key for text in some for key in _IN_TEMPLATE.findall(text) if _KEY.fullmatch(key)]
         keys = [key for key in keys if key.lower() not in ("featured", "feature", "hero")]
@@ -180,7 +172,9 @@ def _from_templates(site: Site) -> _Slot | None:
 def _default(site: Site | None) -> _Slot:
     if site and site.generator == "hugo":
         return _Slot(("images",), is_list=True)
-    settings = _text(site.root / "_config.yml") if site and site.generator == "jekyll" else ""
+    settings = (
+        site_file_text(site.root / "_config.yml") if site and site.generator == "jekyll" else ""
+    )
     # That plugin writes og:image:alt only for this form.
     return _Slot(("image", "path") if re.search("seo-tag|minima|chirpy", settings) else ("image",))
 

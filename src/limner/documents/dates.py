@@ -1,31 +1,20 @@
 """When a document was written."""
 
 import re
-from contextlib import suppress
-from datetime import date
 from pathlib import PurePath
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_FORMS = (
-    rf"(?<!\d){_YEAR}[-/._](?P<month>\d\d?)[-/._]{_DAY}(?!\d)",
-    rf"(?<!\d){_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?!\d)",
-    rf"(?<!\d){_DAY} {_MONTH},? {_YEAR}",
-    rf"\b{_MONTH} {_DAY},? {_YEAR}",
-    rf"(?<![\d.]){_DAY}\.(?P<month>\d\d?)\.{_YEAR}",
+from limner.language.dates import mentions
+
+# In a file's name such a date may be joined to what stands around it, so it is set apart.
+_IN_DIGITS = re.compile(
+    r"(?<!\d)(\d{4}[-/.]\d\d?[-/.]\d\d?|\d{8}|(?<!\d\.)\d\d?\.\d\d?\.\d{4})(?!\d)"
 )
 
 
 def date_in(text: str) -> str:
     """As YYYY-MM-DD, or "". 01/02/2026 may be either of two days, and is not read."""
-    for form in _FORMS:
-        if found := re.search(form, text[:200].lower()):
-            month = found["month"]
-            number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
-            with suppress(ValueError):
-                return date(int(found["year"]), number, int(found["day"])).isoformat()
-    return ""
+    text = _IN_DIGITS.sub(r" \1 ", text[:200].replace("_", "-"))
+    return next((day.first.isoformat() for day in mentions(text) if day.first == day.last), "")
 
 
 def date_in_path(path: PurePath) -> str:

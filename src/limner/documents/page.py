@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 import nh3
 
 from limner.documents import formats, limits, names, splicing
+from limner.documents.html.figures import escape, figure_html
+from limner.documents.html.glossary import with_glossary
 from limner.documents.html.tree import VOID, Element, parse, words
-from limner.documents.html.writing import escape, figure_html, with_glossary
 from limner.documents.model import Document
 from limner.documents.outline import data_uri_bytes, tidy
 from limner.documents.prepared import PreparedEntry, PreparedFigure

@@ -99,7 +99,7 @@ def _from_text(text: Text, name: str = "") -> Document:
 
 
 def read_document(path: Path) -> Document:
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if path.is_dir():
         raise DocumentError(f"{path} is a folder. Name the documents in it.", paths=[path])
     if _is_prose(str(path)):
         raise DocumentError(f"There is no file {path!s:.60}. Name a document, not its text.")

@@ -63,7 +63,8 @@ def _config(root: Path, stems: tuple[str, ...], suffixes: tuple[str, ...]) -> Pa
     return next((path for path in paths if path.is_file()), None)
 
 
-def _text(path: Path) -> str:
+def site_file_text(path: Path) -> str:
+    """Of a site's settings, template or post. Empty if it cannot be read."""
     with suppress(LimnerError):
         return decode(read_bytes(path, limits.MB))[0].lstrip("\ufeff")
     return ""
@@ -76,7 +77,7 @@ def _settings(path: Path) -> dict[str, Any]:
 
     import yaml
 
-    text = _text(path)
+    text = site_file_text(path)
     with suppress(ValueError, yaml.YAMLError, RecursionError, AttributeError):
         load = {".toml": tomllib.loads, ".json": json.loads}.get(path.suffix)
         # This loader gives only strings, lists and dictionaries, and passes over any tag.
@@ -123,7 +124,7 @@ def _jekyll(root: Path, document: Path) -> Site | None:
     if not config or (root / "_toc.yml").exists():  # That is a Jupyter Book.
         return None
     settings = _settings(config)
-    if '"hexo"' in _text(root / "package.json"):
+    if '"hexo"' in site_file_text(root / "package.json"):
         source = _within(root, _setting(settings, "source_dir", "source"))
         served = {source: _setting(settings, "root").rstrip("/")}
         site = Site("hexo", root, False, served, source / "images")
@@ -137,7 +138,8 @@ def _jekyll(root: Path, document: Path) -> Site | None:
 def _eleventy(root: Path, document: Path) -> Site | None:
     if not (config := _config(root, (".eleventy", "eleventy.config"), _SCRIPT_SUFFIXES)):
         return None
-    script = re.sub(r"(?m)^\s*//.*", "", _text(config))  # It is a program, which is never run.
+    # It is a program, which is never run.
+    script = re.sub(r"(?m)^\s*//.*", "", site_file_text(config))
 
     def option(name: str) -> str:
         found = re.search(rf"(?:\b{name}[\"']?\s*:|(?i:set{name}Directory)\()\s*{_QUOTED}", script)

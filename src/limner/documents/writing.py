@@ -1,7 +1,7 @@
 """A document with its figures, in memory or on disk."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
@@ -17,7 +17,6 @@ from limner.errors import OutputError
 from limner.files import private_folder, refuse_existing, replacing
 from limner.notices import Notice, Remedy
 from limner.pictures.export import Export
-from limner.progress import count
 
 _FIRST_SCREEN = 1000  # Characters of prose.
 
@@ -27,6 +26,20 @@ class Rendered:
     data: bytes
     files: dict[str, bytes]  # The pictures, by their paths from the document's folder.
     notices: tuple[Notice, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class WriteOptions:
+    """What is written besides the figures, and in what form."""
+
+    page: bool = False
+    assets: Path | None = None  # The folder for pictures; by default the site's, or one beside it.
+    url_prefix: str | None = None  # How the document refers to that folder.
+    glossary: Sequence[GlossaryEntry] = ()
+    cover: Figure | None = None
+
+
+_USUAL = WriteOptions()
 
 
 def render(
@@ -128,24 +141,6 @@ def _below_first_screen(document: Document, figures: Sequence[Figure]) -> list[b
     return [above[each.paragraph] > _FIRST_SCREEN or each.paragraph > first for each in figures]
 
 
-def with_alt_texts(document: Document, texts: Mapping[int, str]) -> bytes:
-    """`texts` are by index in `document.pictures`. Only alt text that is missing is filled in."""
-    if not all(0 <= index < len(document.pictures) for index in texts):
-        raise OutputError(f"{document.name} has only {count(len(document.pictures), 'picture')}.")
-    texts = {n: tidy(t) for n, t in texts.items() if tidy(t) and document.pictures[n].alt_missing}
-    if not texts:
-        return document.data
-    if document.format == "docx":
-        from limner.documents.docx import writing
-
-        return writing.with_alt_texts(document, texts)
-    if document.format not in ("markdown", "html"):
-        raise OutputError("Alt text can be filled in only in Markdown, HTML and Word.")
-    from limner.documents.alt_texts import filled_in
-
-    return filled_in(document, texts)
-
-
 def _address(prefix: str) -> str:
     """Quoted, but for a leading template tag such as Jekyll's {{ site.baseurl }}."""
     tag, closer, path = prefix.rstrip("/").rpartition("}}")
@@ -171,50 +166,31 @@ def write_document(
     document: Document,
     figures: Sequence[Figure],
     out: Path,
+    options: WriteOptions = _USUAL,
     *,
-    page: bool = False,
-    assets: Path | None = None,
-    url_prefix: str | None = None,
-    glossary: Sequence[GlossaryEntry] = (),
-    cover: Figure | None = None,
     overwrite: bool = False,
 ) -> list[Notice]:
     """The pictures are written first, so a document never links to one that is missing."""
-    if os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if out.is_dir():
         raise OutputError(f"{out} is a folder. Name the file to write.", paths=[out])
     refuse_existing(out, overwrite)
     with replacing(out, overwrite=overwrite, like=document.path) as scratch:
-        data, notices = write_beside(
-            document,
-            figures,
-            out,
-            page=page,
-            assets=assets,
-            url_prefix=url_prefix,
-            glossary=glossary,
-            cover=cover,
-        )
+        data, notices = write_pictures(document, figures, out, options)
         scratch.write_bytes(data)
     return notices
 
 
-def write_beside(
-    document: Document,
-    figures: Sequence[Figure],
-    out: Path,
-    *,
-    page: bool = False,
-    assets: Path | None = None,
-    url_prefix: str | None = None,
-    glossary: Sequence[GlossaryEntry] = (),
-    cover: Figure | None = None,
+def write_pictures(
+    document: Document, figures: Sequence[Figure], out: Path, options: WriteOptions
 ) -> tuple[bytes, list[Notice]]:
     """Write only the pictures, and return the bytes that belong at `out`."""
+    assets, url_prefix, cover = options.assets, options.url_prefix, options.cover
     home, format = Path(os.path.realpath(out.parent)), formats.FORMATS[document.format]
-    links_files = not (is_page(document, out.name, page=page) or format.embeds_pictures)
+    as_page = is_page(document, out.name, page=options.page)
+    links_files = not (as_page or format.embeds_pictures)
     notices: list[Notice] = []
     cover_home = _cover_home(out, home) if cover and not assets and url_prefix is None else None
-    has_pictures = figures or glossary or cover
+    has_pictures = figures or options.glossary or cover
     if links_files and format.links_are_urls and url_prefix is None and has_pictures:
         assets, url_prefix = _where_served(document, out, assets, notices)
     folder = assets or home / names.pictures_folder(out.name)
@@ -222,10 +198,10 @@ def write_beside(
         document,
         figures,
         out.name,
-        page=page,
+        page=as_page,
         assets=_relative(folder, home) if assets else None,
         url_prefix=url_prefix,
-        glossary=glossary,
+        glossary=options.glossary,
         cover=cover,
         home=home,
         cover_home=cover_home if links_files else None,
@@ -236,7 +212,7 @@ def write_beside(
         copies.write_copy(Path(os.path.normpath(home / path)), data, document.path)
     notices += rendered.notices
     notices += copies.dropped(out, rendered.data, folder)
-    if format.is_text and not is_page(document, out.name, page=page):
+    if format.is_text and not as_page:
         notices += copies.bring_along(document, home)
     return rendered.data, notices
 

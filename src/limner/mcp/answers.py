@@ -4,7 +4,7 @@ import json
 import logging
 from base64 import b64encode
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import wraps
 from inspect import signature
 from threading import Lock
@@ -22,7 +22,6 @@ from limner.parallel import in_threads
 from limner.pictures.credit import credit_text
 from limner.pictures.export import export
 from limner.pictures.record import Picture
-from limner.pictures.relocating import relocated
 from limner.progress import log, no_downloads
 from limner.storage import plain
 
@@ -99,10 +98,7 @@ def thumbnails(pictures: Iterable[Picture], longest: int = THUMBNAIL) -> list[Co
 
     def labelled(picture: Picture) -> list[ContentBlock]:
         try:
-            if picture.service:
-                copy = export(replace(picture, path=fetcher.thumbnail(picture)), longest=longest)
-            else:
-                copy = export(relocated(picture), longest=longest)
+            copy = export(fetcher.for_thumbnail(picture), longest=longest)
         except PictureError as problem:
             return [TextContent(type="text", text=_encodable(worded(problem)))]
         label = TextContent(type="text", text=f"Picture {picture.id}:")

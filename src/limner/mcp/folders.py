@@ -16,7 +16,7 @@ class Folders:
     def __init__(self, named: Iterable[Path]) -> None:
         self.roots = [Path(os.path.realpath(each.expanduser())) for each in named]
         for root in self.roots:
-            if not os.path.isdir(root):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+            if not root.is_dir():
                 raise LimnerError(f"{root} is not a folder.", paths=[root])
 
     def __str__(self) -> str:

@@ -45,79 +45,18 @@ _CREATIVE_COMMONS = re.compile(
     r"(?: ?(?:v|version )?(?P<version>[1-4](?:\.\d)?))?\b"
 )
 # Before 4.0, each country had a licence of its own: a port.
-_PORTS = dict(
-    port.split(":")
-    for port in [
-        "armenia:am",
-        "argentina:ar",
-        "austria:at",
-        "österreich:at",
-        "australia:au",
-        "azerbaijan:az",
-        "belgium:be",
-        "bulgaria:bg",
-        "brazil:br",
-        "canada:ca",
-        "switzerland:ch",
-        "chile:cl",
-        "china:cn",
-        "colombia:co",
-        "costa rica:cr",
-        "czech republic:cz",
-        "germany:de",
-        "deutschland:de",
-        "denmark:dk",
-        "ecuador:ec",
-        "estonia:ee",
-        "egypt:eg",
-        "spain:es",
-        "finland:fi",
-        "france:fr",
-        "georgia:ge",
-        "greece:gr",
-        "guatemala:gt",
-        "hong kong:hk",
-        "croatia:hr",
-        "hungary:hu",
-        "ireland:ie",
-        "igo:igo",
-        "israel:il",
-        "india:in",
-        "italy:it",
-        "japan:jp",
-        "korea:kr",
-        "south korea:kr",
-        "luxembourg:lu",
-        "macedonia:mk",
-        "malta:mt",
-        "mexico:mx",
-        "malaysia:my",
-        "netherlands:nl",
-        "norway:no",
-        "new zealand:nz",
-        "peru:pe",
-        "philippines:ph",
-        "poland:pl",
-        "puerto rico:pr",
-        "portugal:pt",
-        "romania:ro",
-        "serbia:rs",
-        "uk scotland:scotland",
-        "scotland:scotland",
-        "sweden:se",
-        "singapore:sg",
-        "slovenia:si",
-        "thailand:th",
-        "taiwan:tw",
-        "ukraine:ua",
-        "uganda:ug",
-        "england:uk",
-        "united states:us",
-        "venezuela:ve",
-        "vietnam:vn",
-        "south africa:za",
-    ]
-)
+_COUNTRIES = """
+armenia:am argentina:ar austria:at österreich:at australia:au azerbaijan:az belgium:be bulgaria:bg
+brazil:br canada:ca switzerland:ch chile:cl china:cn colombia:co costa_rica:cr czech_republic:cz
+germany:de deutschland:de denmark:dk ecuador:ec estonia:ee egypt:eg spain:es finland:fi france:fr
+georgia:ge greece:gr guatemala:gt hong_kong:hk croatia:hr hungary:hu ireland:ie igo:igo israel:il
+india:in italy:it japan:jp korea:kr south_korea:kr luxembourg:lu macedonia:mk malta:mt mexico:mx
+malaysia:my netherlands:nl norway:no new_zealand:nz peru:pe philippines:ph poland:pl puerto_rico:pr
+portugal:pt romania:ro serbia:rs uk_scotland:scotland scotland:scotland sweden:se singapore:sg
+slovenia:si thailand:th taiwan:tw ukraine:ua uganda:ug england:uk united_states:us venezuela:ve
+vietnam:vn south_africa:za
+"""
+_PORTS = dict(port.replace("_", " ").split(":") for port in _COUNTRIES.split())
 # "3.0 no" is Norway's, but "3.0 no commercial use" and "2.0 at Flickr" are not ports.
 _PORT = re.compile(
     rf"[ ,](?P<port>{'|'.join(_PORTS).replace(' ', '[ ,]')}|[a-z]{{2}}\b)\b"

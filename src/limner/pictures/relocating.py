@@ -41,6 +41,6 @@ def _nearby(path: Path, group: str) -> Iterator[Path]:
         else None
     )
     for top in filter(None, (path.parent, root)):
-        for folder, inner, names in os.walk(top):
-            inner[:] = [name for name in inner if Path(folder, name) != path.parent]
-            yield from (Path(folder, name) for name in names)
+        for folder, inner, names in top.walk():
+            inner[:] = [name for name in inner if folder / name != path.parent]
+            yield from (folder / name for name in names)

@@ -12,7 +12,6 @@ from limner.library.entry import digest
 from limner.library.online.fetching import Fetcher
 from limner.pictures.export import MEDIA_TYPES, Export, encode, export
 from limner.pictures.record import Picture
-from limner.pictures.relocating import relocated
 from limner.settings import cores
 from limner.web.asking import PictureId
 from limner.web.desk import TheDesk
@@ -55,7 +54,7 @@ def tile(
     found = desk.picture(id)
 
     def fitted() -> Export:
-        source = _checked(found)
+        source = Fetcher().checked(found)
         with _decoding:
             image = fit(source, Box(0, 0, width, height), rank).image
         return Export(encode(image, ".jpg"), ".jpg", MEDIA_TYPES[".jpg"], *image.size)
@@ -75,16 +74,12 @@ def _unless_cached(request: Request, picture: Picture, make: Callable[[], Export
 
 @lru_cache(512)
 def _small(picture: Picture) -> Export:
-    picture = Picture(path=Fetcher().thumbnail(picture)) if picture.service else relocated(picture)
+    picture = Fetcher().for_thumbnail(picture)
     with _decoding:
         return export(picture, longest=SMALL)
 
 
-def _checked(picture: Picture) -> Picture:
-    return Fetcher().fetched(relocated(picture))
-
-
 def _large(picture: Picture) -> Export:
-    picture = _checked(picture)
+    picture = Fetcher().checked(picture)
     with _decoding:
         return export(picture, longest=LARGE)

@@ -58,7 +58,7 @@ class Desk:
 
     def library(self) -> Library | None:
         """None until there is one, which `limner index` may make at any time."""
-        if self._library is None and os.path.exists(self.directory / CATALOG):  # noqa: PTH110
+        if self._library is None and (self.directory / CATALOG).exists():
             return self.made_library()
         return self._library
 

@@ -2,6 +2,7 @@
 
 import mimetypes
 import os
+import sys
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -48,7 +49,7 @@ def folder(request: Request, path: Annotated[str, Query(max_length=4096)] = "") 
     except OSError as problem:
         raise SourceError(f"That folder cannot be opened: {reason(problem)}.") from None
     paths = sorted((Path(each.path) for each in entries), key=lambda each: each.name.casefold())
-    kinds = (mimetypes.guess_type(each.name)[0] or "" for each in paths)
+    kinds = (mimetypes.guess_file_type(each.name)[0] or "" for each in paths)
     tables = set(manifest.SUFFIXES) - {".txt", ".json"}  # Those lie beside pictures by the hundred.
     return Folder(
         above=list(map(_place, [*reversed(here.parents), here])),
@@ -63,15 +64,14 @@ def existing_path(typed: str) -> Path:
     path = Path(os.path.expanduser(typed.replace("\0", " ").strip().strip('"')))  # noqa: PTH111
     if not path.is_absolute():
         raise SourceError("Give the folder's whole path.")
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on some names)
+    if not path.exists():
         raise SourceError("There is no such folder on this machine. Check the path.")
     return path
 
 
 def _disks() -> list[Path]:
-    if os.name == "nt":
-        drives = (f"{letter}:\\" for letter in "CDEFGHIJKLMNOPQRSTUVWXYZ")
-        return list(map(Path, filter(os.path.isdir, drives)))
+    if sys.platform == "win32":
+        return list(map(Path, filter(os.path.isdir, os.listdrives())))
     disks: list[Path] = []
     for above in "/Volumes", f"/media/{Path.home().name}", f"/run/media/{Path.home().name}":
         with suppress(OSError):

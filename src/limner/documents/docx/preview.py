@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from docx.document import Document as Package
 
@@ -10,9 +9,6 @@ from limner.documents.docx.package import blaming_the_file
 from limner.documents.docx.visibility import as_shown
 from limner.documents.docx.writing import Insertion, new_paragraph, spliced
 from limner.documents.model import Document
-
-if TYPE_CHECKING:
-    pass
 
 _STYLE_MAP = """
 p[style-name='Title'] => h1:fresh

@@ -17,9 +17,9 @@ from limner.documents.html.article import (
     pictures_in,
     text_of,
 )
+from limner.documents.html.glossary import old_cards
 from limner.documents.html.tree import BLOCKS, HEADINGS, Element, Root, Text, parse, words
 from limner.documents.html.visibility import remove_hidden, style_sheets
-from limner.documents.html.writing import old_cards
 from limner.documents.outline import Block, Outline, outline, prose_kind, tidy, with_wishes
 from limner.text import decode
 

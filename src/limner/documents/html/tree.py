@@ -174,7 +174,3 @@ class _Builder(HTMLParser):
 
     def handle_pi(self, data: str) -> None:
         self.here()
-
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """As browsers do, read Word's <![if ...]> as a comment. The inherited method raises."""
-        return self.parse_bogus_comment(i)

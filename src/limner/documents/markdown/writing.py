@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from limner.documents import forms, front_matter, splicing
 from limner.documents.forms import Template
 from limner.documents.glossary import HEADING
-from limner.documents.html import writing as html
+from limner.documents.html import figures as html
 from limner.documents.html.tree import parse
+from limner.documents.html.writing import classes_of
 from limner.documents.markdown.decks import Program, program_of
 from limner.documents.markdown.dialects import PANDOC, Dialect, dialect_of
 from limner.documents.markdown.scanning import scan
@@ -90,7 +91,7 @@ def _form(document: Document, text: str, dialect: Dialect) -> Callable[[Prepared
             example = "./" if local_picture(document, example) and example[0] != "/" else example
             return partial(_in_template, template=template, example=example, dialect=dialect)
         if 2 * sum(tag.startswith("<figure") for tag in tags) >= len(sources):
-            classes = html.classes_of(parse(found.markup), document)
+            classes = classes_of(parse(found.markup), document)
             return partial(html.figure_html, classes=classes, escape=inert)
     return partial(_figure, dialect=dialect)
 

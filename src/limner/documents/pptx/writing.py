@@ -4,6 +4,7 @@ import io
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
+from itertools import batched
 from typing import TYPE_CHECKING, Any
 
 from pptx.oxml.xmlchemy import OxmlElement
@@ -46,8 +47,8 @@ def write(
                 _reframe(room.text)
             draw_figure(slide, figure, room.boxes, room.placeholder)
             pictured.add(number)
-        for start in range(0, len(glossary), _ENTRIES_A_SLIDE):
-            _draw_entries(order.new_slide(HEADING), glossary[start : start + _ENTRIES_A_SLIDE])
+        for entries in batched(glossary, _ENTRIES_A_SLIDE, strict=False):
+            _draw_entries(order.new_slide(HEADING), entries)
         saved = io.BytesIO()
         deck.package.save(saved)
     return saved.getvalue()

@@ -13,6 +13,7 @@ from limner.library.online import suitability
 from limner.notices import Notice
 from limner.pictures.decoding import content_of, is_unchanged, read_file
 from limner.pictures.record import Picture
+from limner.pictures.relocating import relocated
 from limner.pictures.signature import signature_of_file
 from limner.sources.online.deadline import Deadline
 
@@ -38,6 +39,16 @@ class Fetcher:
             path, data = download(picture.url, picture.service, deadline=self.deadline)
             self._screen(picture, path)
         return replace(picture, path=path, content=content_of(data))
+
+    def checked(self, picture: Picture) -> Picture:
+        """With the file that is the picture which was chosen, wherever that has moved to."""
+        return self.fetched(relocated(picture))
+
+    def for_thumbnail(self, picture: Picture) -> Picture:
+        """Like `checked`, but for an online picture a small copy will do."""
+        if picture.service:
+            return replace(picture, path=self.thumbnail(picture))
+        return relocated(picture)
 
     def thumbnail(self, picture: Picture) -> Path:
         """A small copy of an online picture, screened like the picture itself."""

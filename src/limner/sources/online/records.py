@@ -51,11 +51,8 @@ def plain_text(html: object) -> str:
     text = str(html)[: 2 * MAX_LENGTH] if isinstance(html, str | int | float) else ""
     if "<" in text or "&" in text:
         parser = _VisibleText()
-        try:
-            parser.feed(text)
-            parser.close()
-        except AssertionError:  # How html.parser rejects a malformed `<![`.
-            pass
+        parser.feed(text)
+        parser.close()
         text = "".join(parser.parts)
     return tidy(text)
 

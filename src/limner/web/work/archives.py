@@ -32,7 +32,7 @@ def unpacked(data: bytes, name: str) -> tuple[bytes, str, dict[str, bytes]]:
             pictures = {
                 posixpath.relpath(f"/{member}", f"/{home}"): archive.read(member)
                 for member in members
-                if (mimetypes.guess_type(member)[0] or "").startswith("image/")
+                if (mimetypes.guess_file_type(member)[0] or "").startswith("image/")
             }
             return archive.read(documents[0]), PurePosixPath(documents[0]).name, pictures
     except (BadZipFile, ValueError, RuntimeError, EOFError, OSError, zlib.error) as problem:

@@ -25,7 +25,6 @@ from limner.library.library import Library
 from limner.library.online.fetching import Fetcher
 from limner.pictures.export import export
 from limner.pictures.record import Picture
-from limner.pictures.relocating import relocated
 from limner.web.desk import Desk
 from limner.web.problems import Refusal
 from limner.web.work.context import Context
@@ -196,4 +195,4 @@ def _parsed(store: Store, id: str, digest: str, name: str) -> Document:
 
 @lru_cache(32)
 def _exported(picture: Picture) -> bytes:
-    return export(Fetcher().fetched(relocated(picture))).data
+    return export(Fetcher().checked(picture)).data

@@ -24,7 +24,7 @@ class Photos:
         return Library(self.directory)
 
     def find(self, id: str) -> Picture | None:
-        exists = os.path.exists(self.directory / CATALOG)  # noqa: PTH110 (Path.exists may raise)
+        exists = (self.directory / CATALOG).exists()
         return self._library.picture(id) if exists else None
 
     def folder(self, work: str) -> Path:

@@ -95,7 +95,9 @@ class Store:
     def _opened(self) -> sqlite3.Connection:
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         self.path.touch(0o600)
-        connection = sqlite3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self.path, timeout=30, isolation_level=None, check_same_thread=False
+        )
         [version] = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             connection.close()
