@@ -128,4 +128,4 @@ def test_the_crop_keeps_the_subject_unless_the_licence_forbids_cropping(tmp_path
         left, top, right, bottom = image.getchannel("R").point(lambda v: v > 128).getbbox()
         assert image.size == (1200, 630)
         assert (right - left, bottom - top) == pytest.approx((side, side), abs=4)
-        assert (rendered.data, rendered.notices[0].code) == (document.data, "cover_apart")
+        assert (rendered.data, rendered.notices[0].code) == (document.data, "cover-apart")

@@ -84,7 +84,7 @@ def test_a_dropped_copy_is_reported_and_kept(post, picture):
     write_document(document, [Figure(1, picture)], out)
     [notice] = write_document(document, [], out, overwrite=True)
     [copy] = post.parent.rglob("*-limner-*")
-    assert (notice.code, notice.paths) == ("unused_copy", (str(copy),))
+    assert (notice.code, notice.paths) == ("unused-copy", (str(copy),))
 
 
 @pytest.mark.parametrize("overwrite", [False, True])
@@ -106,7 +106,7 @@ def test_a_copy_is_never_replaced(post, picture, tmp_path, change, overwrite):
     shown = (out.parent / read_document(out).pictures[0].source).read_bytes()
     assert copy.read_bytes() == before
     assert shown == (before if change == "retouched" else export(picture).data)
-    assert [n.code for n in notices] == ["changed_copy_kept"] * (change == "retouched")
+    assert [n.code for n in notices] == ["changed-copy-kept"] * (change == "retouched")
 
 
 def test_a_file_that_appears_meanwhile_is_not_replaced(tmp_path):

@@ -68,7 +68,7 @@ def test_a_named_folder_gets_its_address(tmp_path, picture):
 
 def test_a_site_that_serves_no_folder_is_reported(tmp_path, picture):
     [notice] = illustrate(tmp_path, {".eleventy.js": ""}, "a.md", picture)
-    assert notice.code == "pictures_not_served"
+    assert notice.code == "pictures-not-served"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import pytest
 from desk_client import TOKEN, Client
 from online.conftest import hosts, new_site, site  # noqa: F401 (fixtures)
 from samples import EXAMPLES
+from web.pages import illustrate
 
 from limner.web.desk import Desk
 from limner.web.serving import Listener
@@ -141,3 +142,14 @@ def page(browser, serve):  # Asks for `serve` so as to be closed before the serv
     assert errors == []
     assert not FOR_A_TERMINAL.search(shown)
     assert all(url.removeprefix("blob:").startswith("http://127.0.0.1:") for url in asked)
+
+
+@pytest.fixture
+def story(page, api):
+    """The cat, the dogs and the espresso, each by its paragraph."""
+    page.goto(api.url)
+    plan = illustrate(page, pictures=3)
+    assert [re.search("cat|spaniels|espresso", each[2])[0] for each in plan] == [
+        *("cat", "spaniels", "espresso")
+    ]
+    return plan

@@ -5,6 +5,12 @@ import zipfile
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+FARM = "A red barn stood in the field.\n\nA grey heron waded in the pond."
+FARM_PICTURES = {
+    "01.jpg": {"caption": "A red barn in a field", "licence": "CC BY-NC 4.0"},
+    "02.jpg": {"caption": "A grey heron in a pond", "licence": "CC0"},
+    "03.jpg": {"caption": "An old barn", "licence": "CC0"},
+}
 STORY = """# A walk
 
 Chelsea, a tabby cat, watched us leave.

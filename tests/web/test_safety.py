@@ -85,10 +85,10 @@ def test_a_browser_stays_signed_in_at_two_desks_and_through_a_restart(serve, pag
     page.wait_for_url(f"{first.root}/#library")
     page.goto(second.url)
     page.wait_for_url(f"{second.root}/")
-    page.locator("#standing button").wait_for()
+    page.locator("#activity button").wait_for()
     first.stop()
     page.goto(serve(port=first.port).root)
-    page.locator("#standing button").wait_for()
+    page.locator("#activity button").wait_for()
 
 
 def test_a_proxys_users_are_not_local(serve, tmp_path):
@@ -163,7 +163,7 @@ def test_the_command_serves_a_folder_until_it_is_interrupted(tmp_path, monkeypat
             status = Client(printed.port, token=token).status()
             with browser.new_page() as page:
                 page.goto(opened)
-                page.locator("#standing button").wait_for()
+                page.locator("#activity button").wait_for()
         finally:
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]

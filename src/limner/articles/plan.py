@@ -100,10 +100,8 @@ class Plan:
         if not placement.paragraph:
             return "At the top"
         document = self._opened or self.open()
-        paragraph, unit = (
-            document.paragraphs[placement.paragraph - 1],
-            FORMATS[document.format].unit,
-        )
+        paragraph = document.paragraphs[placement.paragraph - 1]
+        unit = FORMATS[document.format].unit
         if unit == "slide":
             return f"On slide {placement.line or paragraph.line}"
         line = f" ({unit} {placement.line})" if placement.line else ""
@@ -182,12 +180,12 @@ class Plan:
 
     def move(self, index: int, paragraph: int, *, first: bool = False) -> None:
         """After any other pictures at that place, unless it is to be the `first`."""
-        placement, paragraphs = self._placement(index), (self._opened or self.open()).paragraphs
+        placement, document = self._placement(index), self._opened or self.open()
         if placement is self.cover:
             raise LimnerError("A cover has no place in the text.")
-        check_place(len(paragraphs), paragraph)
+        check_place(len(document.paragraphs), paragraph)
         placement.paragraph, placement.pinned = paragraph, True
-        placement.line = paragraphs[paragraph - 1].line if paragraph else 0
+        placement.line = document.line_at(paragraph)
         self.placements.sort(key=lambda each: (each.paragraph, (each is placement) != first))
 
     def reword(self, index: Index, *, caption: str | None = None, alt: str | None = None) -> None:
@@ -228,7 +226,7 @@ class Plan:
             wished = [wish.paragraph for wish in new.wishes if wish.phrase == each.wish]
             if at_its_wish and wished:
                 each.paragraph = min((abs(at - each.paragraph), at) for at in wished)[1]
-            each.line = new.paragraphs[each.paragraph - 1].line if each.paragraph else 0
+            each.line = new.line_at(each.paragraph)
         self.placements.sort(key=lambda each: each.paragraph)
         appeal = dict(zip((places or [0])[1:], self.appeal, strict=False))
         self.appeal = [appeal.get(number, 0.0) for number in range(1, len(texts) + 1)]
@@ -323,7 +321,8 @@ class Plan:
         figures = [placement.figure for placement in self.placements]
         words = [replace(w, pictures=tuple(map(checked, w.pictures))) for w in self.glossary]
         entries = glossary_entries(words) if words else []
-        folder, cover = None if assets is None else Path(assets), self.cover and self.cover.figure
+        folder = None if assets is None else Path(assets)
+        cover = self.cover.figure if self.cover else None
         return document, figures, WriteOptions(page, folder, url_prefix, entries, cover)
 
 

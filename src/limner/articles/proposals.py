@@ -54,7 +54,7 @@ def placement_of(
     return Placement(
         paragraph=choice.paragraph,
         picture=picture,
-        line=document.paragraphs[choice.paragraph - 1].line if choice.paragraph else 0,
+        line=document.line_at(choice.paragraph),
         sentence=choice.sentence,
         confidence=round(float(choice.options[0].confidence), 3),
         alternatives=sorted(alternatives, key=lambda each: (bool(each.cautions), -each.confidence)),

@@ -16,7 +16,7 @@ from limner.articles.illustrating import illustrate
 from limner.articles.placement import Placement
 from limner.articles.plan import Plan, output_path
 from limner.articles.selection import InUse
-from limner.documents.cover import has_a_field, has_cover
+from limner.documents.cover import has_cover, has_cover_field
 from limner.documents.model import Document
 from limner.documents.reading import NO_PROSE, read_document
 from limner.errors import DocumentError, LimnerError, PictureError, SourceError
@@ -32,9 +32,8 @@ from limner.pictures.signature import near_copies
 from limner.progress import progress
 
 ROUNDS = 6  # Of choosing again, for posts whose choice went to another.
-WORTH_REPEATING = (
-    0.8  # A less sure claim to a picture that fits another post better is often wrong.
-)
+# A less sure claim to a picture that fits another post better is often wrong.
+WORTH_REPEATING = 0.8
 
 Planned = Callable[[Path | Plan], Plan | None]  # None if that post cannot be planned.
 
@@ -86,9 +85,9 @@ def illustrate_site(
             site.plans += [plan] if plan else []
             advance(1)
     first_choices = [(plan.placements[:], plan.cover) for plan in site.plans]
-    _share_out(site.plans, taken, planned)
+    _assign_pictures(site.plans, taken, planned)
     for index, plan in enumerate(site.plans):
-        if _take_back(plan, *first_choices[index]):
+        if _reuse_where_needed(plan, *first_choices[index]):
             plan = site.plans[index] = planned(plan) or plan  # For notes that are true of it now.
             fact = "Another post has one of these pictures too: nothing else fits."
             plan.notes.append(Notice("reused", fact))
@@ -182,13 +181,13 @@ def _survey(
 
 
 def _is_done(document: Document, k: int | None, cover: bool) -> bool:
-    if document.wishes or (cover and has_a_field(document) and not has_cover(document)):
+    if document.wishes or (cover and has_cover_field(document) and not has_cover(document)):
         return False
     by_limner = any(picture.limner_id for picture in document.pictures)
     return by_limner or len(document.pictures) >= (k or 1)
 
 
-def _share_out(plans: list[Plan], taken: _Taken, planned: Planned) -> None:
+def _assign_pictures(plans: list[Plan], taken: _Taken, planned: Planned) -> None:
     """The surest claim wins a picture, and pins it. A post that lost one chooses again."""
     lost: dict[int, list[str]] = defaultdict(list)
     asking = list(range(len(plans)))
@@ -216,7 +215,7 @@ def _share_out(plans: list[Plan], taken: _Taken, planned: Planned) -> None:
             plans[n] = new or plans[n]
 
 
-def _take_back(plan: Plan, first: list[Placement], cover: Placement | None) -> bool:
+def _reuse_where_needed(plan: Plan, first: list[Placement], cover: Placement | None) -> bool:
     """A picture is used twice rather than leave a post bare, or a wish or a cover unfilled."""
     filled = {each.wish for each in plan.placements}
     back = [each for each in first if each.wish and each.wish not in filled]

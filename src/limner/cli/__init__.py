@@ -35,6 +35,7 @@ def parser_for(command: str | None) -> argparse.ArgumentParser:
         prog="limner",
         description="Puts the right pictures into a text, and explains a word with pictures.",
         epilog="example: limner illustrate post.md --pictures photos/ -k 3",
+        suggest_on_error=True,
     )
     parser.add_argument("--version", action="version", version=f"limner {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")

@@ -25,10 +25,9 @@ def run(arguments: Namespace) -> None:
     outs = output.destinations([plan.document for plan in plans], arguments)
     for plan, out in zip(plans, outs, strict=True):
         output.give_notices([] if arguments.no_drafts else plan.draft_words())
-        paragraphs = plan.open().paragraphs  # Before it may be overwritten.
+        document = plan.open()  # Before it may be overwritten.
         output.write(plan, out, arguments)
         plan.placements.sort(key=lambda placement: placement.paragraph)
         for placement in plan.placements:
-            at = placement.paragraph  # It may have been moved.
-            placement.line = paragraphs[at - 1].line if at else 0
+            placement.line = document.line_at(placement.paragraph)  # It may have been moved.
         output.show(plan, out)

@@ -6,21 +6,21 @@ from limner.language import wordnet
 from limner.language.terms import ENGLISH_STOP_WORDS
 
 
-def _words(text: str) -> frozenset[str]:
+def _set_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_LETTERING = _words("says saying reads labeled labelled titled entitled captioned called named")
-_JOINERS = _LETTERING | _words(
+_LETTERING = _set_of("says saying reads labeled labelled titled entitled captioned called named")
+_JOINERS = _LETTERING | _set_of(
     """, about above across against along and are around as at behind below beneath beside between
     by down during for from in inside into is near next on onto outside over that through to toward
     towards under where which while who with dressed filled surrounded covered topped made"""
 )
-_SMALL_WORDS = _JOINERS | _words(
+_SMALL_WORDS = _JOINERS | _set_of(
     "a an the of its his her their it them some several each other one up out has have"
 )
 # Nouns that say nothing without the "of" after them, or that are mostly said of another noun.
-OPEN_ENDED = _words(
+OPEN_ENDED = _set_of(
     """front top middle side group couple pair bunch lot lots piece set series variety collection
     number view close-up row stack types kinds percentage process distribution two three four five
     black white red green blue yellow orange purple pink brown gray grey beige teal gold silver"""
@@ -60,7 +60,7 @@ _PREAMBLE = re.compile(
     r"(?:image|picture|photo|photograph) (?:of|show(?:s|ing)|depict(?:s|ing)|features) )",
     re.IGNORECASE,
 )
-_EVERYDAY_CAPITALS = _words(
+_EVERYDAY_CAPITALS = _set_of(
     "Santa Christmas Halloween Easter Labrador Lego 3D 2D TV LED USB SUV QR"
 )
 

@@ -37,7 +37,7 @@ class Copies:
                 break
             if original and _is_retouched(path, original):
                 fact = f"{path} differs from a fresh copy. It is kept, and shown as it is."
-                self.notices.append(Notice("changed_copy_kept", fact, paths=[path]))
+                self.notices.append(Notice("changed-copy-kept", fact, paths=[path]))
                 break
         return path.name
 
@@ -72,16 +72,16 @@ def write_copy(path: Path, data: bytes, like: Path | None) -> None:
             path.chmod(path.stat().st_mode | readers)
 
 
-def dropped(old: Path, new: bytes, folder: Path) -> Iterator[Notice]:
+def no_longer_shown(old: Path, new: bytes, folder: Path) -> Iterator[Notice]:
     """Copies that the document `old` shows and `new` does not. A site would still serve them."""
     with suppress(OSError):
         for name in sorted(names.names_in(old.read_bytes()) - names.names_in(new)):
             if (copy := folder / name).exists():
                 fact = f"This document no longer shows {copy}. Delete it unless another does."
-                yield Notice("unused_copy", fact, paths=[copy])
+                yield Notice("unused-copy", fact, paths=[copy])
 
 
-def bring_along(document: Document, home: Path) -> Iterator[Notice]:
+def copy_linked_pictures(document: Document, home: Path) -> Iterator[Notice]:
     """Copy Limner's own to where their links lead from `home`, and report the writer's.
 
     Those may hold the place where they were taken, and `home` may be published.
@@ -96,4 +96,4 @@ def bring_along(document: Document, home: Path) -> Iterator[Notice]:
             write_copy(target, data, document.path)
         elif not (target.is_file() and filecmp.cmp(original, target)):
             fact = f"From {home}, the link {source} no longer leads to its picture."
-            yield Notice("broken_link", fact, paths=[home])
+            yield Notice("broken-link", fact, paths=[home])

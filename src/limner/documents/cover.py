@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, NamedTuple
@@ -50,7 +51,7 @@ def has_cover(document: Document) -> bool:
     return document.format == "html" and bool(_content(parse(text), "og:image"))
 
 
-def has_a_field(document: Document) -> bool:
+def has_cover_field(document: Document) -> bool:
     if document.format not in ("markdown", "html"):
         return False
     text = decode(document.data)[0]
@@ -96,7 +97,7 @@ def _in_front_matter(
         is_dashed = "-" in name or dialect_of(document.path or PurePath(document.name)) == "quarto"
         return (*parents, word if is_nested else f"{name.removesuffix('s')}{'_-'[is_dashed]}{word}")
 
-    credit = "".join(f"{text} ({url})" if url else text for text, url in cover.credit)
+    credit = replace(cover, caption="").plain_legend
     source = fields.filled(source, slot.key, [link] if slot.is_list else link)
     # A theme may print these as they are, or as Markdown.
     for key, words in (
@@ -218,4 +219,4 @@ def _in_head(
         "The page does not state its own address, so og:image is not the full one that sites need."
     )
     is_full = link.startswith(("http:", "https:", "data:"))
-    return source.edited(edits).data, [] if is_full else [Notice("cover_address", fact)]
+    return source.edited(edits).data, [] if is_full else [Notice("cover-address", fact)]

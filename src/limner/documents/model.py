@@ -88,6 +88,10 @@ class Document:
     # The files that came with an upload, by the links to them.
     attached: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
 
+    def line_at(self, place: int) -> int | None:
+        """Of the paragraph that a figure there follows; 0 for a lead picture."""
+        return self.paragraphs[place - 1].line if place else 0
+
     def keeping_glossary(self) -> Document:
         """For writing without a new glossary, when the old one must stay."""
         return replace(self, anchors=replace(self.anchors, stale_glossary=()))

@@ -28,7 +28,7 @@ class OfficeKind:
     suffix: str
 
     @contextmanager
-    def blaming_the_file(self) -> Iterator[None]:
+    def reporting_damage(self) -> Iterator[None]:
         """zipfile, lxml and the libraries on them raise errors of every kind on a damaged file."""
         try:
             yield

@@ -12,7 +12,7 @@ import nh3
 from limner.documents import formats, limits, names, splicing
 from limner.documents.html.figures import escape, figure_html
 from limner.documents.html.glossary import with_glossary
-from limner.documents.html.tree import VOID, Element, parse, words
+from limner.documents.html.tree import VOID, Element, parse, set_of
 from limner.documents.model import Document
 from limner.documents.outline import data_uri_bytes, tidy
 from limner.documents.prepared import PreparedEntry, PreparedFigure
@@ -36,7 +36,7 @@ _ATTRIBUTES = {
     "td": {"colspan", "rowspan", "style"},
     "th": {"colspan", "rowspan", "style", "scope"},
 }
-_FORMATTING = words("a b big code em font i nobr s small strike strong tt u")
+_FORMATTING = set_of("a b big code em font i nobr s small strike strong tt u")
 _PLACE = re.compile(r'<div data-place="(\d+)"></div>')
 _PATH = re.compile(r"(?i)[a-z]:[\\/]|\\\\|file:|~?/\S+/|Macintosh HD:")
 _PAGE = """<!doctype html>
@@ -171,7 +171,7 @@ def _with_pictures_inlined(body: str, document: Document, notices: list[Notice])
     found = dict(zip(sources, in_threads(lambda s: _shown(s, document), sources), strict=True))
     for source in sorted(s for s in sources if document.path and not found[s]):
         fact = f"The page has only the alt text of {source[:200]}, which cannot be read."
-        notices.append(Notice("picture_missing", fact, paths=[source[:200]]))
+        notices.append(Notice("picture-missing", fact, paths=[source[:200]]))
     inlined = sum(len(found[image.attrs.get("src", "")]) for image in images)
     limits.check_repeats(inlined - sum(map(len, found.values())))
     edits = [(i.start, i.end, _image(i, found[i.attrs.get("src", "")])) for i in images]

@@ -139,8 +139,7 @@ def _spaced(text: str, offset: int, note: str) -> str:
 
 
 def _note(figure: PreparedFigure) -> str:
-    legend = "".join(f"{text} ({url})" if url else text for text, url in figure.legend)
-    return f"[Picture: {tidy(f'{legend or figure.alt} <{figure.source}>')}]"
+    return f"[Picture: {tidy(f'{figure.plain_legend or figure.alt} <{figure.source}>')}]"
 
 
 def _entry(entry: PreparedEntry) -> str:

@@ -41,6 +41,11 @@ class PreparedFigure:
         stop = "" if re.search(r"""[.!?…。]["'”’)]?$""", self.caption) else "."
         return ((f"{self.caption}{stop} ", ""), *self.credit)
 
+    @property
+    def plain_legend(self) -> str:
+        """With its addresses spelt out, for where there can be no links."""
+        return "".join(f"{text} ({url})" if url else text for text, url in self.legend)
+
 
 @dataclass(frozen=True, slots=True)
 class PreparedEntry:

@@ -29,7 +29,9 @@ def in_comments(
             yield (start, end), found[1]
 
 
-def granted(document: Document, figures: Sequence[Figure]) -> tuple[Document, list[Figure]]:
+def with_wishes_filled(
+    document: Document, figures: Sequence[Figure]
+) -> tuple[Document, list[Figure]]:
     """Each figure that fills a wish gets a place of its own there, numbered after the others.
 
     One that has been moved since stays where it is, but the wish's line still goes.

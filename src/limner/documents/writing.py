@@ -96,7 +96,7 @@ def render(
         return filed(folder, url_prefix, file_name, image, original)
 
     lazy = [False] * len(figures) if as_page or embed else _below_first_screen(document, figures)
-    document, placed = wishes.granted(document, figures)
+    document, placed = wishes.with_wishes_filled(document, figures)
     prepared = [
         replace(p, lazy=z) for p, z in zip(prepare_figures(placed, link), lazy, strict=True)
     ]
@@ -115,8 +115,8 @@ def render(
 
         where = (PurePath(cover_home[0]), cover_home[1]) if cover_home else (folder, url_prefix)
         if covers.has_cover(document):
-            notices.append(Notice("cover_kept", f"{document.name} has a cover already."))
-        elif not as_page and covers.has_a_field(document):
+            notices.append(Notice("cover-kept", f"{document.name} has a cover already."))
+        elif not as_page and covers.has_cover_field(document):
             ready = prepare_cover(cover, link if embed else partial(filed, *where))
             data, remarks = covers.with_cover(data, document, ready)
             notices += remarks
@@ -125,10 +125,10 @@ def render(
             if not embed:
                 prepare_cover(cover, partial(filed, *where))
                 fact += f", so it is only saved, as {list(files)[-1]}"
-            notices.append(Notice("cover_apart", f"{fact}."))
+            notices.append(Notice("cover-apart", f"{fact}."))
     if glossary and kept:
         fact = f"The glossary keeps its entries for {', '.join(sorted(kept))}, which may be edited."
-        notices.append(Notice("glossary_entries_kept", fact))
+        notices.append(Notice("glossary-entries-kept", fact))
     return Rendered(data, files, tuple(dict.fromkeys(notices)))
 
 
@@ -211,9 +211,9 @@ def write_pictures(
     for path, data in rendered.files.items():
         copies.write_copy(Path(os.path.normpath(home / path)), data, document.path)
     notices += rendered.notices
-    notices += copies.dropped(out, rendered.data, folder)
+    notices += copies.no_longer_shown(out, rendered.data, folder)
     if format.is_text and not as_page:
-        notices += copies.bring_along(document, home)
+        notices += copies.copy_linked_pictures(document, home)
     return rendered.data, notices
 
 
@@ -232,7 +232,7 @@ def _where_served(
     address = site.address_of(Path(os.path.realpath(folder))) if folder else None
     if address is None:
         fact = f"The {site.generator.title()} site may not serve the pictures of {out.name}."
-        notices.append(Notice("pictures_not_served", fact, Remedy.NAME_ASSETS))
+        notices.append(Notice("pictures-not-served", fact, Remedy.NAME_ASSETS))
     return folder, address
 
 

@@ -6,12 +6,13 @@ from functools import cache, lru_cache
 
 import Stemmer
 
+from limner.pictures.wording import without_accents
+
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # Vowel signs, which \w leaves out.
 _LETTER = rf"(?:[^\W_{_IDEOGRAPHS}]|[{_MARKS}])"
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _BEYOND_QUOTES = re.compile("[^\x00-\x7f\u2010-\u2027]")
-_ACCENT = re.compile("[\u0300-\u036f]")
 
 # Function words only: published English lists also drop "fire", "home" and "world".
 _ENGLISH = """
@@ -46,9 +47,7 @@ def _any_word() -> re.Pattern[str]:
 
 def fold(word: str) -> str:
     """Without accents, so that "cafe" finds "café"."""
-    if word.isascii():
-        return word
-    return _ACCENT.sub("", unicodedata.normalize("NFD", word.casefold()))
+    return word if word.isascii() else without_accents(word.casefold())
 
 
 @cache

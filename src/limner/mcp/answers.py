@@ -1,7 +1,6 @@
 """A tool's answer: JSON, and thumbnails to go with it."""
 
 import json
-import logging
 from base64 import b64encode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -17,12 +16,13 @@ from limner.articles.plan import Plan
 from limner.articles.plan_files import to_short_json
 from limner.errors import LimnerError, PictureError
 from limner.library.online.fetching import Fetcher
+from limner.log_capture import warnings_into
 from limner.mcp.wording import worded
 from limner.parallel import in_threads
 from limner.pictures.credit import credit_text
 from limner.pictures.export import export
 from limner.pictures.record import Picture
-from limner.progress import log, no_downloads
+from limner.progress import no_downloads
 from limner.storage import plain
 
 Json = dict[str, Any]
@@ -39,29 +39,18 @@ class Answer:
     extras: list[ContentBlock] = field(default_factory=list)
 
 
-class _Heard(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self.notes: list[object] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.notes.append(record.getMessage() if record.args else record.msg)
-
-
 def as_tool(method: Callable[..., Answer]) -> Callable[..., CallToolResult]:
     """Its errors and notices reach the assistant, in the assistant's terms."""
 
     @wraps(method)
     def tool(**arguments: object) -> CallToolResult:
-        with _one_at_a_time, no_downloads():
-            log.addHandler(heard := _Heard())
+        logged: list[str] = []
+        with _one_at_a_time, no_downloads(), warnings_into(logged, from_all_threads=True):
             try:
                 answer = method(**arguments)
             except LimnerError as problem:
                 raise ToolError(_encodable(worded(problem))) from None
-            finally:
-                log.removeHandler(heard)
-        notes = dict.fromkeys(map(worded, [*answer.data.get("notes", ()), *heard.notes]))
+        notes = dict.fromkeys(map(worded, [*answer.data.get("notes", ()), *logged]))
         text = _encodable(json.dumps(answer.data | {"notes": list(notes)}, ensure_ascii=False))
         content = [TextContent(type="text", text=text), *answer.extras]
         return CallToolResult(content=content, structured_content=json.loads(text))

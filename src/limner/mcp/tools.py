@@ -43,7 +43,7 @@ class Tools:
         space = self.workspace
         supply = Supply(space.library, space.narrowed(since, until, []), space.online)
         hits = supply.search(text, n)
-        space.introduce(pictures := [hit.picture for hit in hits])
+        space.remember_online(pictures := [hit.picture for hit in hits])
         found = [{"picture": record(hit.picture), "score": round(hit.score, 2)} for hit in hits]
         return Answer(
             {"hits": found, "notes": supply.notes, "notices": supply.notices(pictures)},
@@ -211,7 +211,7 @@ class Tools:
         collage = limner.explain(
             word, space.library, n, sense=sense or None, filters=space.filters, online=space.online
         )
-        space.introduce(tile.picture for tile in collage.tiles)
+        space.remember_online(tile.picture for tile in collage.tiles)
         data = collage.to_dict() | {"notes": collage.notes}
         data["tiles"] = [
             {"picture": record(t.picture), "keywords": t.keywords} for t in collage.tiles

@@ -44,7 +44,7 @@ class Workspace:
             only_pictures=ids or own.only_pictures,
         )
 
-    def introduce(self, pictures: Iterable[Picture]) -> None:
+    def remember_online(self, pictures: Iterable[Picture]) -> None:
         """Online pictures are in no library, so only those that were found can be named."""
         for picture in (each for each in pictures if each.service):
             self._from_the_web[picture.id] = self._from_the_web[picture.page_url] = picture
@@ -68,7 +68,7 @@ class Workspace:
         if len(self._plans) > MOST_PLANS:
             del self._plans[next(iter(self._plans))]
         for each in plan.shown:
-            self.introduce([each.picture, *(other.picture for other in each.alternatives)])
+            self.remember_online([each.picture, *(other.picture for other in each.alternatives)])
         return plan_id
 
     def plan(self, plan_id: str) -> Plan:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limner.pictures.positions import Position
+from limner.pictures.wording import without_accents
 
 TABLE = Path(__file__).parents[1] / "data/places.npz"
 TOWN, REGION, COUNTRY = range(3)
@@ -86,8 +87,8 @@ def first_names() -> frozenset[str]:
 
 def fold(name: str) -> str:
     """Without case, accents or punctuation, so that "St. Gallen" finds "Saint Gallen"."""
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN_LETTERS))
-    words = re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters))
+    letters = unicodedata.normalize("NFKC", name.casefold().translate(_PLAIN_LETTERS))
+    words = re.findall(r"[^\W_]+", without_accents(letters))
     return " ".join(_SHORT_FORMS.get(word, word) for word in words)
 
 

@@ -17,6 +17,7 @@ _FILE_NAME = re.compile(
     r"|_?(img|dsc[a-z]?|pict|pxl|dji|gopr|mg)[ _-]?\d{3,}\S*|p\d{7}|untitled[ -]?\d*",
     re.IGNORECASE,
 )
+_ACCENT = re.compile("[\u0300-\u036f]")
 _SLUG = re.compile(r"(?=.*(\d{5}|_))[\w.-]+", re.ASCII)
 
 
@@ -64,3 +65,7 @@ def shorten(text: str, limit: int) -> str:
         return kept.rstrip()
     words = text[:limit].rpartition(" ")[0]
     return (words if len(words) > limit // 2 else text[: limit - 1]).rstrip(" ,;:–—-") + "…"
+
+
+def without_accents(text: str) -> str:
+    return _ACCENT.sub("", unicodedata.normalize("NFD", text))

@@ -25,6 +25,7 @@ from limner.web import (
     folders_api,
     library_api,
     pictures_api,
+    status_api,
     words_api,
     work_api,
 )
@@ -35,7 +36,8 @@ from limner.web.wording import for_client
 
 STATIC = Path(__file__).with_name("static")
 _ROUTES = (
-    *(pictures_api, copies_api, documents_api, words_api, library_api, folders_api),
+    *(pictures_api, copies_api, documents_api, words_api),
+    *(status_api, library_api, folders_api),
     *(work_api, drafts_api, entries_api),
 )
 _FRESH = {"Cache-Control": "no-cache"}  # An upgrade must not leave a browser with half of each.

@@ -13,8 +13,8 @@ from limner.library.online.fetching import Fetcher
 from limner.pictures.export import MEDIA_TYPES, Export, encode, export
 from limner.pictures.record import Picture
 from limner.settings import cores
-from limner.web.asking import PictureId
 from limner.web.desk import TheDesk
+from limner.web.requests import PictureId
 from limner.words.collage import MOST_TILES
 from limner.words.drawing.layout import Box
 from limner.words.drawing.tiles import fit

@@ -21,13 +21,13 @@ from limner.library.online import recent
 from limner.library.supply import Supply
 from limner.pictures.record import Picture
 from limner.sources.online.options import Online
-from limner.web.asking import Scope
 from limner.web.job import Worker
 from limner.web.problems import Refusal
-from limner.web.showing import named
+from limner.web.requests import Scope
+from limner.web.responses import named
 from limner.web.uploads import Uploads
-from limner.web.work.keeping import Keeper
 from limner.web.work.photos import Photos
+from limner.web.work.states import WorkStates
 from limner.web.work.store import Store
 from limner.words.pictograms.drawings import find_pictogram
 
@@ -50,7 +50,7 @@ class Desk:
         self.directory = self.directory.expanduser()
         name = f"{digest(os.path.realpath(self.directory)):032x}"
         self.uploads, self.worker, self.photos = Uploads(), Worker(), Photos(self.folder)
-        self.work, self.preferences_id = Keeper(Store(self.folder, name), self.find), name
+        self.work, self.preferences_id = WorkStates(Store(self.folder, name), self.find), name
         self.forgotten: list[str] = []  # Sources, which can be added again.
         self._library: Library | None = None
         self._lock = Lock()
@@ -91,7 +91,7 @@ class Desk:
             exclude_pictures=(*own.exclude_pictures, *scope.exclude),
         )
 
-    def terms(self, scope: Scope) -> tuple[Library | None, Filters, Online]:
+    def sources_for(self, scope: Scope) -> tuple[Library | None, Filters, Online]:
         """What a request may choose from. Only the services that it names are asked."""
         library = self.library()
         if not scope.online and (library is None or not library.collection().size):
@@ -100,7 +100,7 @@ class Desk:
         return library, self.filters_for(scope), replace(self.online, services=scope.online)
 
     def supply(self, scope: Scope) -> Supply:
-        return Supply(*self.terms(scope))
+        return Supply(*self.sources_for(scope))
 
     def find(self, id: str) -> Picture | None:
         return self._found(id, self.stamp) or self._from_elsewhere(id)
@@ -121,7 +121,7 @@ class Desk:
             raise Refusal(404, "no-picture", f"{name} has left the library. Choose another.")
         return picture
 
-    def introduce(self, pictures: Iterable[Picture]) -> None:
+    def remember_online(self, pictures: Iterable[Picture]) -> None:
         """Call it with what a client is told of, so that it can name those pictures later."""
         for picture in pictures:
             if picture.service:

@@ -16,11 +16,11 @@ from limner.articles.suggesting import suggest
 from limner.documents.model import Document
 from limner.documents.page import body_html
 from limner.progress import no_downloads
-from limner.web.asking import BYTES, Asked, Scope, Words
 from limner.web.desk import Desk, TheDesk
 from limner.web.pictures_api import MOST_SHOWN, Found, ShownHit
-from limner.web.schema import like, realised
-from limner.web.showing import FILE, attachment, shown
+from limner.web.requests import BYTES, Asked, Scope, Words
+from limner.web.responses import FILE, attachment, shown
+from limner.web.schema import model_of, to_dataclass
 from limner.web.work.context import require_allowed
 from limner.web.work.drafts import pictures_of
 
@@ -37,7 +37,7 @@ class Opened(BaseModel):
     html: str = Field(description='Sanitised, with `<div data-place="N">` at each place.')
 
 
-class ShownPlacement(like(Placement)):  # type: ignore[misc]
+class ShownPlacement(model_of(Placement)):  # type: ignore[misc]
     kept: bool = Field(validation_alias="pinned", description="The same as `pinned`.")
     drafted_alt: str
     alt_is_draft: bool
@@ -45,11 +45,11 @@ class ShownPlacement(like(Placement)):  # type: ignore[misc]
     alt_missing: bool
 
 
-class ShownPlan(like(Plan, without=_DOCUMENT, parts={Placement: ShownPlacement})):  # type: ignore[misc]
+class ShownPlan(model_of(Plan, without=_DOCUMENT, parts={Placement: ShownPlacement})):  # type: ignore[misc]
     """As in a plan's file, but for the document and the pictures' paths."""
 
 
-class Placed(like(Placement, Asked)):  # type: ignore[misc]
+class Placed(model_of(Placement, Asked)):  # type: ignore[misc]
     drafted_alt: Words = ""
     kept: bool = False  # These follow from the rest, and are taken only to be sent back.
     alt_is_draft: bool = False
@@ -57,7 +57,7 @@ class Placed(like(Placement, Asked)):  # type: ignore[misc]
     alt_missing: bool = False
 
 
-class Download(like(Plan, Asked, without=_DOCUMENT, parts={Placement: Placed})):  # type: ignore[misc]
+class Download(model_of(Plan, Asked, without=_DOCUMENT, parts={Placement: Placed})):  # type: ignore[misc]
     placements: list[Placed] = Field(max_length=MOST_PICTURES)
     page: bool = Field(default=False, description="One HTML page, and not the original format.")
 
@@ -110,13 +110,15 @@ def _open(data: bytes, name: str, desk: Desk) -> Opened:
 def plan(id: str, asked: Illustrate, desk: TheDesk) -> ShownPlan:
     """Choose pictures and their places."""
     document = desk.uploads.get(id)
-    library, filters, online = desk.terms(asked.scope)
+    library, filters, online = desk.sources_for(asked.scope)
     keep = [replace(each, pinned=True) for each in _placements(asked.keep, document, desk)]
     options = asked.model_dump(exclude={"keep", "scope"})
     with no_downloads():
         made = illustrate(document, library, filters=filters, keep=keep, online=online, **options)
     for placement in made.shown:
-        desk.introduce([placement.picture, *(each.picture for each in placement.alternatives)])
+        desk.remember_online(
+            [placement.picture, *(each.picture for each in placement.alternatives)]
+        )
     return ShownPlan.model_validate(made)  # type: ignore[no-any-return]
 
 
@@ -124,7 +126,7 @@ def plan(id: str, asked: Illustrate, desk: TheDesk) -> ShownPlan:
 def suggestions(id: str, asked: Suggest, desk: TheDesk) -> Found:
     """The library's pictures for one paragraph. Nothing is sent to online services."""
     document = desk.uploads.get(id)
-    library, filters, _ = desk.terms(asked.scope)
+    library, filters, _ = desk.sources_for(asked.scope)
     if library is None:
         return Found(hits=[])
     found = suggest(document, asked.paragraph, library.collection(filters), asked.n)
@@ -143,7 +145,7 @@ def download(id: str, asked: Download, desk: TheDesk) -> Response:
     edited = Plan.of(document)
     edited.placements = _placements(asked.placements, document, desk)
     edited.cover = asked.cover and _placements([asked.cover], document, desk)[0]
-    edited.glossary = realised(asked.glossary, list[GlossaryWord], desk.picture)
+    edited.glossary = to_dataclass(asked.glossary, list[GlossaryWord], desk.picture)
     require_allowed(pictures_of(edited), desk.filters)
     return attachment(*edited.to_bundle(page=asked.page))
 
@@ -151,7 +153,7 @@ def download(id: str, asked: Download, desk: TheDesk) -> Response:
 def _placements(placed: Sequence[Placed], document: Document, desk: Desk) -> list[Placement]:
     for each in placed:
         check_place(len(document.paragraphs), each.paragraph)
-    placements = realised(placed, list[Placement], desk.picture)
+    placements = to_dataclass(placed, list[Placement], desk.picture)
     for placement, asked in zip(placements, placed, strict=True):
         placement.picture = replace(placement.picture, drafted_alt=asked.drafted_alt)
     return placements

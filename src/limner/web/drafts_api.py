@@ -15,21 +15,21 @@ from limner.documents.page import body_html
 from limner.documents.reading import parse_document
 from limner.errors import LimnerError
 from limner.library.supply import Supply
+from limner.log_capture import warnings_into
 from limner.pictures.wording import shorten
 from limner.text import decode
-from limner.web.asking import BYTES, Asked, PictureId
 from limner.web.desk import Desk, TheDesk
-from limner.web.job import warnings_into
 from limner.web.pictures_api import Found, ShownHit, found_in
-from limner.web.showing import FILE, attachment, shown
+from limner.web.requests import BYTES, Asked, PictureId
+from limner.web.responses import FILE, attachment, shown
 from limner.web.uploads import bare_name
 from limner.web.wording import for_client
 from limner.web.work import archives, pasting
-from limner.web.work.context import Context, Troubled
+from limner.web.work.context import Context, IfUnusable
 from limner.web.work.draft_edits import DraftEdit
 from limner.web.work.draft_views import ShownDraft, shown_draft
 from limner.web.work.drafts import EDITABLE, Draft, links_in, open_draft, pictures_of
-from limner.web.work.edits import GESTURE, Choosing, WorkId, make
+from limner.web.work.edits import GESTURE, Choosing, WorkId, apply_edit
 from limner.web.work.example import open_example
 
 CHOICES = 24
@@ -56,7 +56,7 @@ class ChooseFor(Choosing):
 
 class SaveDraft(Asked):
     page: bool = False
-    troubled: Troubled = "refuse"
+    troubled: IfUnusable = "refuse"
 
 
 @router.post("", openapi_extra=BYTES)
@@ -93,7 +93,7 @@ def draft(id: WorkId, desk: TheDesk) -> ShownDraft:
 
 @router.post("/{id}")
 def edit_draft(id: WorkId, edit: DraftEdit, desk: TheDesk) -> ShownDraft:
-    make(edit, id, Draft, desk)
+    apply_edit(edit, id, Draft, desk)
     return shown_draft(Context(desk, id))
 
 

@@ -8,15 +8,15 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from limner.pictures.record import Picture
-from limner.web.asking import Asked, PictureId, Words
 from limner.web.desk import TheDesk
 from limner.web.pictures_api import Found, ShownHit, found_in
 from limner.web.problems import Refusal
-from limner.web.schema import Answer, like
-from limner.web.showing import FILE, attachment, shown
+from limner.web.requests import Asked, PictureId, Words
+from limner.web.responses import FILE, attachment, shown
+from limner.web.schema import Answer, model_of
 from limner.web.words_api import file_name
-from limner.web.work.context import Context, Troubled
-from limner.web.work.edits import Choosing, WorkId, make
+from limner.web.work.context import Context, IfUnusable
+from limner.web.work.edits import Choosing, WorkId, apply_edit
 from limner.web.work.entries import Entries, drop_unusable
 from limner.web.work.entry_edits import EntriesEdit
 from limner.web.work.store import Item
@@ -27,8 +27,8 @@ from limner.words.explaining import explain, has_no_pictures
 
 router = APIRouter(prefix="/work/words", tags=["the page's work"])
 
-_Tile = like(Tile, without=["others"])
-_Collage = like(Collage, without=["rejected", "set_aside"], parts={Tile: _Tile})
+_Tile = model_of(Tile, without=["others"])
+_Collage = model_of(Collage, without=["rejected", "set_aside"], parts={Tile: _Tile})
 
 
 class ShownEntry(Answer):
@@ -56,7 +56,7 @@ class SaveEntries(Asked):
     format: Literal["html", "png", "jpg", "apkg", "pdf"]
     reverse: bool = False
     worksheet: bool = False
-    troubled: Troubled = "refuse"
+    troubled: IfUnusable = "refuse"
     partial: bool = Field(default=False, description="Without the words that are still due.")
 
 
@@ -84,7 +84,7 @@ def entries(id: WorkId, desk: TheDesk) -> ShownEntries:
 @router.post("/{id}")
 def edit_entries(id: WorkId, edit: EntriesEdit, desk: TheDesk) -> ShownEntries:
     """The first edit under a new id begins a list, or a single word."""
-    make(edit, id, Entries, desk)
+    apply_edit(edit, id, Entries, desk)
     return entries(id, desk)
 
 

@@ -1,15 +1,14 @@
 """Work on the library in the background, one job at a time, with progress to ask about."""
 
-import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from threading import Event, Lock, Thread, get_ident
+from threading import Event, Lock, Thread
 from typing import Literal
 
 from limner.encoders.downloading import DOWNLOADING
 from limner.errors import LimnerError
-from limner.progress import log, watcher
+from limner.log_capture import warnings_into
+from limner.progress import watcher
 from limner.web.problems import Refusal
 from limner.web.wording import for_client
 
@@ -31,27 +30,6 @@ class _Stopped(BaseException):
     """Like Ctrl-C, which indexing is made to survive."""
 
 
-class _Listener(logging.Handler):
-    """Collects the warnings of the thread that made it."""
-
-    def __init__(self, messages: list[str]) -> None:
-        super().__init__(logging.WARNING)
-        self._messages, self._thread = messages, get_ident()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.thread == self._thread:
-            self._messages.append(record.getMessage() if record.args else record.msg)
-
-
-@contextmanager
-def warnings_into(messages: list[str]) -> Iterator[None]:
-    log.addHandler(listener := _Listener(messages))
-    try:
-        yield
-    finally:
-        log.removeHandler(listener)
-
-
 class Worker:
     def __init__(self) -> None:
         self.job: Job | None = None  # The latest.
@@ -63,6 +41,10 @@ class Worker:
         job = self.job and replace(self.job)
         return job and replace(job, messages=for_client(job.messages))
 
+    def require_idle(self) -> None:
+        if self.job and self.job.state == "running":
+            raise Refusal(409, "busy", "Limner is busy with a job. Wait, or stop that.")
+
     def start(
         self,
         work: Callable[[], list[str]],
@@ -72,8 +54,7 @@ class Worker:
     ) -> None:
         """`work` returns what it has to report."""
         with self._lock:
-            if self.job and self.job.state == "running":
-                raise Refusal(409, "busy", "Limner is busy with a job. Wait, or stop that.")
+            self.require_idle()
             before()
             self._stopping.clear()
             self.job = Job(self.job.number + 1 if self.job else 1, id, adds_pictures)

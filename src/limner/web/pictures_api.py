@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 
 from limner.library.search import LONGEST_QUERY
 from limner.library.supply import Supply
-from limner.web.asking import Asked, Scope
 from limner.web.desk import Desk, TheDesk
-from limner.web.showing import ShownPicture, shown
+from limner.web.requests import Asked, Scope
+from limner.web.responses import ShownPicture, shown
 from limner.web.wording import for_client
 
 MOST_SHOWN = 200
@@ -62,7 +62,7 @@ def _search(asked: Search, desk: Desk) -> Found:
 
 def found_in(supply: Supply, text: str, n: int, desk: Desk) -> Found:
     hits = supply.search(text, n)
-    desk.introduce(hit.picture for hit in hits)
+    desk.remember_online(hit.picture for hit in hits)
     return Found(
         hits=[ShownHit(picture=shown(hit.picture), score=hit.score) for hit in hits],
         notes=for_client(supply.notes),
@@ -73,7 +73,7 @@ def found_in(supply: Supply, text: str, n: int, desk: Desk) -> Found:
 @router.post("/browse")
 def browse(asked: Browse, desk: TheDesk) -> Page:
     """A page of the library's pictures, in the order that they were indexed."""
-    library, filters, _ = desk.terms(asked.scope)
+    library, filters, _ = desk.sources_for(asked.scope)
     if library is None:
         return Page(pictures=[], total=0)
     pictures = library.browse(asked.start, asked.n, filters=filters)

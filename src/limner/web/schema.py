@@ -23,8 +23,8 @@ from pydantic import (
 )
 
 from limner.pictures.record import Picture
-from limner.web.asking import Asked, PictureId
-from limner.web.showing import ShownPicture, shown
+from limner.web.requests import Asked, PictureId
+from limner.web.responses import ShownPicture, shown
 from limner.web.wording import for_client
 
 
@@ -53,7 +53,7 @@ _PICTURES = {
 }
 
 
-def like(
+def model_of(
     kind: type,
     base: type[BaseModel] = Answer,
     *,
@@ -83,10 +83,10 @@ def like(
 
 @cache
 def _part(kind: type, base: type[BaseModel]) -> Any:
-    return like(kind, base)
+    return model_of(kind, base)
 
 
-def realised[Real](asked: object, kind: type[Real], find: Callable[[str], Picture]) -> Real:
+def to_dataclass[Real](asked: object, kind: type[Real], find: Callable[[str], Picture]) -> Real:
     """From a request's model to the dataclass that it is like."""
 
     def plain(value: object) -> object:

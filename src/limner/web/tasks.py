@@ -43,7 +43,7 @@ def unseen(source: SourceInfo) -> int:
 def start(task: Task, desk: Desk) -> None:
     def work() -> list[str]:
         lines = _do(task, desk)
-        strike_off(id_of(task), desk)
+        remove_unfinished(id_of(task), desk)
         return lines
 
     id, adds_pictures = id_of(task), task.do in ("index", "pack", "look")
@@ -56,7 +56,7 @@ def start_indexing(source: PurePath, desk: Desk) -> None:
     start(Task("index", str(source), look), desk)
 
 
-def strike_off(id: str, desk: Desk) -> None:
+def remove_unfinished(id: str, desk: Desk) -> None:
     _note(id, [], desk)
 
 

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from limner.language.terms import words
-from limner.web.asking import Asked, Line, PictureId, Scope, Words
 from limner.web.desk import Desk, TheDesk
-from limner.web.showing import FILE, ShownPicture, attachment, shown
+from limner.web.requests import Asked, Line, PictureId, Scope, Words
+from limner.web.responses import FILE, ShownPicture, attachment, shown
 from limner.web.wording import for_client
 from limner.web.work.context import require_allowed
 from limner.words.collage import MOST_TILES, Collage, Sense, Tile
@@ -110,7 +110,7 @@ def collage(asked: Explain, desk: TheDesk) -> ShownCollage:
         online=replace(desk.online, services=asked.scope.online),
     )
     for tile in made.tiles:
-        desk.introduce([tile.picture, *tile.others])
+        desk.remember_online([tile.picture, *tile.others])
     return ShownCollage(
         word=made.word,
         definition=made.definition,

@@ -7,15 +7,15 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from limner.documents.limits import TEXT_BYTES
-from limner.web.asking import BYTES, Narrowing, Scope
 from limner.web.desk import TheDesk
 from limner.web.guard import is_local
 from limner.web.job import Job
+from limner.web.requests import BYTES, FilterFields, Scope
 from limner.web.uploads import bare_name
 from limner.web.work.context import Context, Preferences
-from limner.web.work.edits import Edit, Typed, WorkId, make
+from limner.web.work.edits import Edit, Typed, WorkId, apply_edit
+from limner.web.work.migration import Saved, migrate
 from limner.web.work.models import keep_model
-from limner.web.work.released import Saved, bring_over
 from limner.web.work.store import AMEND, Item
 
 router = APIRouter(prefix="/work", tags=["the page's work"])
@@ -34,13 +34,13 @@ class ShownPreferences(Item):
     uses_model: bool
 
 
-class Narrow(Edit, Narrowing):
+class SetFilters(Edit, FilterFields):
     """A filter that is not given stays as it was."""
 
     do: Literal["narrow"]
 
     def apply(self, state: Preferences, context: Context) -> None:
-        given = self.model_fields_set & Narrowing.model_fields.keys()
+        given = self.model_fields_set & FilterFields.model_fields.keys()
         state.filters |= self.model_dump(include=given)
         context.desk.filters_for(Scope(**state.filters))  # Refuses dates that cannot be.
 
@@ -72,16 +72,16 @@ def overview(request: Request, desk: TheDesk) -> Overview:
 @router.get("/preferences")
 def preferences(desk: TheDesk) -> ShownPreferences:
     item, state = desk.work.read(desk.preferences_id, Preferences)
-    filters = Narrowing(**state.filters).model_dump()
+    filters = FilterFields(**state.filters).model_dump()
     return ShownPreferences.model_validate(dict(item) | vars(state) | {"filters": filters})
 
 
 @router.post("/preferences")
 def edit_preferences(
-    edit: Annotated[Narrow | Paste | UseModel, Field(discriminator="do")], desk: TheDesk
+    edit: Annotated[SetFilters | Paste | UseModel, Field(discriminator="do")], desk: TheDesk
 ) -> ShownPreferences:
     edit.gesture = AMEND  # They have no history.
-    make(edit, desk.preferences_id, Preferences, desk)
+    apply_edit(edit, desk.preferences_id, Preferences, desk)
     return preferences(desk)
 
 
@@ -109,4 +109,4 @@ def recover(id: WorkId, request: Request, desk: TheDesk) -> Overview:
 @router.post("/released")
 def released(saved: Saved, desk: TheDesk) -> str:
     """Take over a draft, collage or list that Limner 0.1 saved in a browser. Gives its id."""
-    return bring_over(saved, desk)
+    return migrate(saved, desk)

@@ -15,8 +15,9 @@ from limner.documents.office import Xml as Xml
 
 VML = "{urn:schemas-microsoft-com:vml}"
 
+OFF = ("0", "false", "off")
 _WORD = OfficeKind("Word document", ".docx")
-blaming_the_file = _WORD.blaming_the_file
+reporting_damage = _WORD.reporting_damage
 
 
 def open_package(data: bytes) -> Package:
@@ -54,3 +55,8 @@ def is_generated(control: Xml) -> bool:
     """Whether Word rewrites this content control: a table of contents, a cover, a bibliography."""
     marks = (f"{qn('w:sdtPr')}/{qn(mark)}" for mark in ("w:docPartObj", "w:bibliography"))
     return any(control.find(mark) is not None for mark in marks)
+
+
+def is_on(switch: Xml) -> bool:
+    """Whether a setting such as <w:b/> is there, and is not turned off."""
+    return switch is not None and switch.get(qn("w:val")) not in OFF

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from docx.document import Document as Package
 
-from limner.documents.docx.package import blaming_the_file
+from limner.documents.docx.package import reporting_damage
 from limner.documents.docx.visibility import as_shown
 from limner.documents.docx.writing import Insertion, new_paragraph, spliced
 from limner.documents.model import Document
@@ -31,7 +31,7 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
         places = zip(document.anchors.places, markers, strict=True)
         return [(at, [new_paragraph(package, marker)]) for at, marker in places]
 
-    with blaming_the_file():
+    with reporting_damage():
         marked = io.BytesIO(spliced(document, insertions))
         result = mammoth.convert_to_html(
             marked, style_map=_STYLE_MAP, include_embedded_style_map=False

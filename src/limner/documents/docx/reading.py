@@ -16,10 +16,11 @@ from limner.documents.dates import date_in
 from limner.documents.docx.package import (
     VML,
     Xml,
-    blaming_the_file,
     body_blocks,
     is_generated,
+    is_on,
     open_package,
+    reporting_damage,
 )
 from limner.documents.docx.visibility import remove_hidden
 from limner.documents.model import ExistingPicture
@@ -56,7 +57,7 @@ class _Style:
 
 def read(data: bytes, path: PurePath) -> Outline:
     """The title among the file's properties is not read: Word does not show it."""
-    with blaming_the_file():
+    with reporting_damage():
         return read_package(open_package(data))
 
 
@@ -163,9 +164,8 @@ def _within(element: Xml, tags: set[str], skipped: set[str]) -> Iterator[Xml]:
             yield from _within(child, tags, skipped)
 
 
-def _is_on(run: Xml, switch: str) -> bool:
-    found = run.find(f"{qn('w:rPr')}/{qn(switch)}")
-    return found is not None and found.get(_VALUE) not in ("0", "false", "off")
+def _has(run: Xml, switch: str) -> bool:
+    return is_on(run.find(f"{qn('w:rPr')}/{qn(switch)}"))
 
 
 def _run_text(run: Xml) -> str:
@@ -185,9 +185,9 @@ def _paragraph(package: Package, element: Xml, style: _Style, end: int) -> Block
         return Block("wish", end, text, written=(end - 1, end))
     # Many writers make a heading by hand, as a short line in bold.
     is_label = len(text) <= _LONGEST_BOLD_HEADING and not re.search(r"[.:!]$|^Fig", text)
-    if kind == "prose" and is_label and not style.listed and all(_is_on(r, "w:b") for r in worded):
+    if kind == "prose" and is_label and not style.listed and all(_has(r, "w:b") for r in worded):
         kind = "heading"
-    return Block(kind, end, text, None, all(_is_on(run, "w:i") for run in worded), pictures)
+    return Block(kind, end, text, None, all(_has(run, "w:i") for run in worded), pictures)
 
 
 def _pictures(package: Package, element: Xml) -> Iterator[ExistingPicture]:

@@ -12,34 +12,29 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
 from limner.documents import office
-from limner.documents.docx.package import VML, Xml
+from limner.documents.docx.package import OFF, VML, Xml, is_on
 
 _RUN, _VALUE = qn("w:r"), qn("w:val")
-_OFF = ("0", "false", "off")
 _HIGHLIGHTS = {"black": "000000", "white": "FFFFFF", "yellow": "FFFF00", "red": "FF0000"}
 _SIDES = ("left", "top", "right", "bottom")
 
 
 def remove_hidden(package: Package, root: Xml) -> None:
     """From the body or the notes. Paragraphs are only emptied, so that their count holds."""
-    looks = _Looks(package)
+    styles = _RunStyles(package)
     hidden = [*root.iter(qn("w:del"), qn("w:moveFrom")), *_field_codes(root)]
-    hidden += [run for run in root.iter(_RUN) if looks.hides(run)]
+    hidden += [run for run in root.iter(_RUN) if styles.hides(run)]
     for element in root.iter(qn("w:tr"), qn("w:tc")):
         marks = ("w:trPr", "w:hidden"), ("w:trPr", "w:del"), ("w:tcPr", "w:cellDel")
-        if any(_is_on(element.find(f"{qn(outer)}/{qn(mark)}")) for outer, mark in marks):
+        if any(is_on(element.find(f"{qn(outer)}/{qn(mark)}")) for outer, mark in marks):
             hidden.append(element)
     for shape in root.iter(qn("wp:docPr"), qn("pic:cNvPr"), f"{VML}*"):
         by_style = re.search(r"visibility:\s*hidden|display:\s*none", shape.get("style", ""))
-        if by_style or shape.get("hidden", "0") not in _OFF:
+        if by_style or shape.get("hidden", "0") not in OFF:
             hidden.append(next(shape.iterancestors(_RUN), shape))
     for element in hidden:
         if (parent := element.getparent()) is not None:
             parent.remove(element)
-
-
-def _is_on(switch: Xml) -> bool:
-    return switch is not None and switch.get(_VALUE) not in _OFF
 
 
 def _field_codes(root: Xml) -> Iterator[Xml]:
@@ -57,14 +52,14 @@ def _field_codes(root: Xml) -> Iterator[Xml]:
             codes += kind == "begin"
 
 
-def _look(holder: Xml) -> dict[str, str]:
+def _settings_of(holder: Xml) -> dict[str, str]:
     """The settings of a run or a style that bear on whether its text can be seen."""
-    look = {}
+    settings = {}
     for setting in () if holder is None else holder.iterfind(f"{qn('w:rPr')}/*"):
         name = setting.tag.rpartition("}")[2]
         if name in ("vanish", "color", "highlight", "sz", "rStyle", "shd"):
-            look[name] = setting.get(qn("w:fill") if name == "shd" else _VALUE, "")
-    return look
+            settings[name] = setting.get(qn("w:fill") if name == "shd" else _VALUE, "")
+    return settings
 
 
 def _fill(holder: Xml, properties: str) -> str:
@@ -72,13 +67,13 @@ def _fill(holder: Xml, properties: str) -> str:
     return "" if shading is None else str(shading.get(qn("w:fill"), "")).replace("auto", "")
 
 
-class _Looks:
+class _RunStyles:
     """A run's settings, through the hierarchy of styles (ISO 29500-1, 17.7.2)."""
 
     def __init__(self, package: Package) -> None:
         styles = package.styles.element
         self._styles = {style.get(qn("w:styleId")): style for style in styles.style_lst}
-        self._defaults = _look(next(styles.iter(qn("w:rPrDefault")), None))
+        self._defaults = _settings_of(next(styles.iter(qn("w:rPrDefault")), None))
         usual = styles.xpath("w:style[@w:type='paragraph'][@w:default='1']/@w:styleId")
         self._usual = usual[-1] if usual else ""
         self._is_white = package.element.find(qn("w:background")) is None
@@ -90,11 +85,11 @@ class _Looks:
         if style is None or depth > 50:
             return {}
         fill = {"fill": fill} if (fill := _fill(style, "w:pPr")) else {}
-        return self._resolve(style.basedOn_val, depth + 1) | _look(style) | fill
+        return self._resolve(style.basedOn_val, depth + 1) | _settings_of(style) | fill
 
     def _surroundings(self, parent: Xml) -> tuple[list[dict[str, str]], str]:
-        """The looks of the table's and the paragraph's styles, and the colour of the paper."""
-        looks: list[dict[str, str]] = []
+        """The settings of the table's and the paragraph's styles, and the colour of the paper."""
+        styles: list[dict[str, str]] = []
         paper, is_plain = "", self._is_white
         for outer in (parent, *parent.iterancestors()):
             name = outer.tag.rpartition("}")[2]
@@ -102,29 +97,29 @@ class _Looks:
             if name in ("p", "tbl"):
                 style = outer.find(f"{qn(f'w:{name}Pr')}/{qn(f'w:{name}Style')}")
                 usual = self._usual if name == "p" else ""
-                looks.insert(0, self._of_style(usual if style is None else style.get(_VALUE)))
-                paper = paper or _fill(outer, f"w:{name}Pr") or looks[0].get("fill", "")
+                styles.insert(0, self._of_style(usual if style is None else style.get(_VALUE)))
+                paper = paper or _fill(outer, f"w:{name}Pr") or styles[0].get("fill", "")
             elif name == "tc":
                 paper = paper or _fill(outer, "w:tcPr")
-        return looks, paper or ("FFFFFF" if is_plain else "")
+        return styles, paper or ("FFFFFF" if is_plain else "")
 
     def hides(self, run: Xml) -> bool:
-        own = _look(run)
+        own = _settings_of(run)
         styles, paper = self._around(run.getparent())
-        look = dict(self._defaults)
+        settings = dict(self._defaults)
         for layer in (*styles, self._of_style(own.get("rStyle", ""))):
             # In Word a style that hides is not undone by another style, only by the run.
-            look |= layer | ({"vanish": ""} if look.get("vanish", "0") not in _OFF else {})
-        look |= own
-        if look.get("vanish", "0") not in _OFF:
+            settings |= layer | ({"vanish": ""} if settings.get("vanish", "0") not in OFF else {})
+        settings |= own
+        if settings.get("vanish", "0") not in OFF:
             return True
-        ink = look.get("color", "auto").upper()
-        if look.get("highlight", "none") != "none":
+        ink = settings.get("color", "auto").upper()
+        if settings.get("highlight", "none") != "none":
             # Automatic text turns white on dark shading, but not on a black highlight.
-            paper, ink = _HIGHLIGHTS.get(look["highlight"], ""), ink.replace("AUTO", "000000")
-        elif look.get("shd", "auto") not in ("auto", ""):
-            paper = look["shd"]
-        unreadable = ink == paper.upper() or look.get("sz") in ("0", "1", "2")
+            paper, ink = _HIGHLIGHTS.get(settings["highlight"], ""), ink.replace("AUTO", "000000")
+        elif settings.get("shd", "auto") not in ("auto", ""):
+            paper = settings["shd"]
+        unreadable = ink == paper.upper() or settings.get("sz") in ("0", "1", "2")
         return unreadable and run.find(qn("w:t")) is not None
 
 

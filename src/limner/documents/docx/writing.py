@@ -18,7 +18,7 @@ from docx.shared import Cm, Emu, Inches, Pt
 from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
-from limner.documents.docx.package import Xml, blaming_the_file, body_blocks, open_package
+from limner.documents.docx.package import Xml, body_blocks, open_package, reporting_damage
 from limner.documents.docx.reading import labelled_pictures, read_package
 from limner.documents.glossary import HEADING
 from limner.documents.model import Document
@@ -35,7 +35,7 @@ _ID = re.compile(rb"""\sid\s*=\s*["'](\d{1,10})["']""")
 Insertion = tuple[int, list[Paragraph]]
 
 
-class _House(NamedTuple):
+class _FigureStyle(NamedTuple):
     """How the document's own figures look."""
 
     style: ParagraphStyle | None = None
@@ -46,16 +46,16 @@ def write(
     document: Document, figures: Sequence[PreparedFigure], glossary: Sequence[PreparedEntry]
 ) -> bytes:
     def insertions(package: Package) -> list[Insertion]:
-        anchors, house = document.anchors, _house_of(package)
+        anchors, usual = document.anchors, _figure_style(package)
         new = [
-            (anchors.places[p.place], _figure(package, p, _TALLEST_FIGURE, house)) for p in figures
+            (anchors.places[p.place], _figure(package, p, _TALLEST_FIGURE, usual)) for p in figures
         ]
         if glossary:
             heading = [] if anchors.has_glossary_heading else [_heading(package)]
-            new.append((anchors.appendix, heading + _entries(package, glossary, house)))
+            new.append((anchors.appendix, heading + _entries(package, glossary, usual)))
         return new
 
-    with blaming_the_file():
+    with reporting_damage():
         return spliced(document, insertions)
 
 
@@ -81,7 +81,7 @@ def spliced(document: Document, insertions: Callable[[Package], list[Insertion]]
 
 def with_alt_texts(document: Document, texts: Mapping[int, str]) -> bytes:
     """Reading takes out what is hidden, so a numbered copy tells which drawing is which picture."""
-    with blaming_the_file():
+    with reporting_damage():
         package, copy = open_package(document.data), open_package(document.data)
         holders = [labels for _, labels in labelled_pictures(package, package.element.body)]
         for number, (_, labels) in enumerate(labelled_pictures(copy, copy.element.body)):
@@ -136,13 +136,13 @@ def _style(package: Package, name: str, points: int, *, bold: bool) -> Paragraph
     return new
 
 
-def _house_of(package: Package) -> _House:
+def _figure_style(package: Package) -> _FigureStyle:
     """From the first caption under a picture."""
     for element in package.element.xpath("w:body/w:p[.//w:drawing]/following-sibling::w:p[1]"):
         caption = Paragraph(element, package)
         if caption.style and "caption" in (caption.style.name or "").lower():
-            return _House(caption.style, caption.alignment)
-    return _House()
+            return _FigureStyle(caption.style, caption.alignment)
+    return _FigureStyle()
 
 
 def _column_width(package: Package) -> int:
@@ -165,7 +165,7 @@ def _embed(package: Package, image: Export) -> str:
 
 
 def _figure(
-    package: Package, figure: PreparedFigure, tallest: int, house: _House
+    package: Package, figure: PreparedFigure, tallest: int, usual: _FigureStyle
 ) -> list[Paragraph]:
     image = figure.image
     scale = min(
@@ -181,16 +181,16 @@ def _figure(
     layout.space_before, layout.space_after = Pt(10), Pt(4)
     layout.line_spacing = 1.0  # An exact spacing would crop the picture to one line.
     layout.keep_with_next = bool(figure.legend)
-    paragraphs = [picture, _caption(package, figure, house)] if figure.legend else [picture]
+    paragraphs = [picture, _caption(package, figure, usual)] if figure.legend else [picture]
     for paragraph in paragraphs:
-        paragraph.paragraph_format.alignment = house.alignment
+        paragraph.paragraph_format.alignment = usual.alignment
         paragraph.paragraph_format.first_line_indent = Emu(0)
     return paragraphs
 
 
-def _caption(package: Package, figure: PreparedFigure, house: _House) -> Paragraph:
+def _caption(package: Package, figure: PreparedFigure, usual: _FigureStyle) -> Paragraph:
     caption = new_paragraph(package)
-    caption.style = house.style or _style(package, "Caption", 9, bold=False)
+    caption.style = usual.style or _style(package, "Caption", 9, bold=False)
     for text, url in figure.legend:
         run = caption.add_run(text)
         if url:
@@ -208,7 +208,9 @@ def _heading(package: Package) -> Paragraph:
     return heading
 
 
-def _entries(package: Package, glossary: Sequence[PreparedEntry], house: _House) -> list[Paragraph]:
+def _entries(
+    package: Package, glossary: Sequence[PreparedEntry], usual: _FigureStyle
+) -> list[Paragraph]:
     paragraphs = []
     for entry in glossary:
         definition = new_paragraph(package)
@@ -216,7 +218,7 @@ def _entries(package: Package, glossary: Sequence[PreparedEntry], house: _House)
         definition.add_run(f": {entry.definition}" if entry.definition else "")
         paragraphs.append(definition)
         if entry.figure:
-            flush_left = house._replace(alignment=WD_ALIGN_PARAGRAPH.LEFT)
+            flush_left = usual._replace(alignment=WD_ALIGN_PARAGRAPH.LEFT)
             picture, *credit = _figure(package, entry.figure, _TALLEST_COLLAGE, flush_left)
             definition.paragraph_format.keep_with_next = True
             definition.paragraph_format.space_after = picture.paragraph_format.space_before = Pt(2)

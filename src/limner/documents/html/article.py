@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 from limner.documents import names
-from limner.documents.html.tree import BLOCKS, Element, Text, words
+from limner.documents.html.tree import BLOCKS, Element, Text, set_of
 from limner.documents.model import ExistingPicture
 from limner.documents.outline import ICON_PIXELS, linked_picture, tidy, tidy_lines
 
-_NOT_TEXT = words("button dialog head math rt script select style svg template textarea title")
-_FURNITURE_ROLES = words("banner complementary contentinfo dialog navigation search")
-_FURNITURE_WORDS = words(
+_NOT_TEXT = set_of("button dialog head math rt script select style svg template textarea title")
+_FURNITURE_ROLES = set_of("banner complementary contentinfo dialog navigation search")
+_FURNITURE_WORDS = set_of(
     "ad ads advert advertisement breadcrumb breadcrumbs byline comments consent cookie cookies"
     " footer masthead menu meta nav navbar navigation newsletter pager pagination related share"
     " sharing sidebar social subscribe toc"

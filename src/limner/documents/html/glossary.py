@@ -14,8 +14,9 @@ from limner.documents.html.article import (
     text_of,
 )
 from limner.documents.html.figures import escape, image_html, linked
+from limner.documents.html.style_sheets import style_sheets
 from limner.documents.html.tree import HEADINGS, Element, Text, parse
-from limner.documents.html.visibility import remove_hidden, style_sheets
+from limner.documents.html.visibility import remove_hidden
 from limner.documents.model import Span
 from limner.documents.styles import stylesheet
 

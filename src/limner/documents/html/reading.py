@@ -18,13 +18,14 @@ from limner.documents.html.article import (
     text_of,
 )
 from limner.documents.html.glossary import old_cards
-from limner.documents.html.tree import BLOCKS, HEADINGS, Element, Root, Text, parse, words
-from limner.documents.html.visibility import remove_hidden, style_sheets
+from limner.documents.html.style_sheets import style_sheets
+from limner.documents.html.tree import BLOCKS, HEADINGS, Element, Root, Text, parse, set_of
+from limner.documents.html.visibility import remove_hidden
 from limner.documents.outline import Block, Outline, outline, prose_kind, tidy, with_wishes
 from limner.text import decode
 
-_PROSE = words("p ul ol dl blockquote")
-_NOT_PROSE = words("address aside details fieldset figure hr menu pre table")
+_PROSE = set_of("p ul ol dl blockquote")
+_NOT_PROSE = set_of("address aside details fieldset figure hr menu pre table")
 _FRONT_MATTER = re.compile(r"(?s)\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n.*?\n\1[ \t]*(?=\r?\n))?")
 _PUBLISHED = re.compile(r"(?i)publish|^(dc(terms)?\.)?(date|created|issued)$|entry-date")
 _SPACE = re.compile(r"\s*")

@@ -9,28 +9,28 @@ from html.parser import HTMLParser
 from limner.documents import limits
 
 
-def words(text: str) -> frozenset[str]:
+def set_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-HEADINGS = words("h1 h2 h3 h4 h5 h6")
-BLOCKS = HEADINGS | words(
+HEADINGS = set_of("h1 h2 h3 h4 h5 h6")
+BLOCKS = HEADINGS | set_of(
     "address article aside blockquote body center dd details dialog div dl dt fieldset figcaption"
     " figure footer form head header hgroup hr html li main menu nav ol p pre section summary"
     " table tbody td tfoot th thead tr ul"
 )
-VOID = words("area base br col embed hr img input link meta param source track wbr")
-_IN_HEAD = words("base link meta noscript script style template title")
+VOID = set_of("area base br col embed hr img input link meta param source track wbr")
+_IN_HEAD = set_of("base link meta noscript script style template title")
 # A start tag: the open elements that it ends, and those beyond which it does not look.
 _IMPLIED_ENDS = {
-    "li": (words("li"), words("ul ol menu")),
-    "dt": (words("dt dd"), words("dl")),
-    "dd": (words("dt dd"), words("dl")),
-    "td": (words("td th"), words("table")),
-    "th": (words("td th"), words("table")),
-    "tr": (words("tr"), words("table")),
-    "option": (words("option"), words("select")),
-    "a": (words("a"), BLOCKS),
+    "li": (set_of("li"), set_of("ul ol menu")),
+    "dt": (set_of("dt dd"), set_of("dl")),
+    "dd": (set_of("dt dd"), set_of("dl")),
+    "td": (set_of("td th"), set_of("table")),
+    "th": (set_of("td th"), set_of("table")),
+    "tr": (set_of("tr"), set_of("table")),
+    "option": (set_of("option"), set_of("select")),
+    "a": (set_of("a"), BLOCKS),
 }
 
 

@@ -1,33 +1,28 @@
 """What a browser would not show: by tag, attribute or style, directly or by inheritance."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from urllib.parse import unquote
 
-from limner.documents import limits, splicing
-from limner.documents.html.tree import Element, Text, parse, words
-from limner.errors import DocumentError, LimnerError
-from limner.files import read_bytes
-from limner.text import decode
+from limner.documents import splicing
+from limner.documents.html.tree import Element, Text, parse, set_of
+from limner.errors import DocumentError
 
 Style = dict[str, str]
 
 # What a player, a frame or a canvas holds is only for browsers that lack them.
-_NEVER_SHOWN = words(
+_NEVER_SHOWN = set_of(
     "audio canvas datalist iframe noembed noframes noscript object rp script style template video"
 )
 # Frameworks' classes, whose style sheets are seldom at hand.
-_HIDING_CLASSES = words(
+_HIDING_CLASSES = set_of(
     "d-none hidden hide invisible is-hidden screen-reader-text sr-only visually-hidden"
     " visuallyhidden"
 )
 _SHOWN_WHEN_WIDE = re.compile(r"\b(d-(sm|md|lg|xl)-|(sm|md|lg|xl):)(block|flex|grid|inline|table)")
 _SIZES = ("width", "height", "max-width", "max-height")
 _OFFSETS = ("left", "top", "right", "margin-left", "margin-top", "text-indent")
-_PROPERTIES = {*_SIZES, *_OFFSETS} | words(
+_PROPERTIES = {*_SIZES, *_OFFSETS} | set_of(
     "animation animation-name background background-clip background-color background-image clip"
     " clip-path color content-visibility display filter font font-size opacity overflow overflow-x"
     " overflow-y position scale transform transition visibility -webkit-background-clip"
@@ -38,7 +33,6 @@ _NO_AREA = re.compile(
     r"rect\(([01](px)?[ ,]*){4}\)|inset\((50|100)%\)|circle\(0(px|%)?[ )]"
     r"|(scale[xy]?|opacity)\(0%?[,)]"
 )
-_IMPORT = re.compile(r"""@import\s*(?:url\(\s*)?["']?([^"'()\s;]{1,500})["']?\)?([^;]{0,200});""")
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
@@ -53,46 +47,6 @@ class _Inherited:
     @property
     def hides_text(self) -> bool:
         return self.invisible or self.sizeless or (self.ink is not None and self.ink == self.paper)
-
-
-def style_sheets(root: Element, path: PurePath | None) -> list[str]:
-    """The page's own, and the files that it links if `path` is a `Path`. Any other is ""."""
-    folder = path.parent if isinstance(path, Path) else None
-    seen: set[Path] = set()
-
-    def with_imports(sheet: str, base: Path | None) -> Iterator[str]:
-        for link, media in _IMPORT.findall(sheet):
-            yield from linked(link, base) if is_for_a_screen(media) else ()
-        yield sheet
-
-    def linked(link: str, base: Path | None) -> Iterator[str]:
-        link = unquote(re.split("[?#]", link)[0])
-        homes = [base, *base.parents] if base and link.startswith("/") else [base] if base else []
-        for home in homes if link.endswith(".css") and not re.search("//|:", link) else ():
-            with suppress(LimnerError, OSError, ValueError):
-                path = (home / link.lstrip("/")).resolve()
-                if path not in seen and len(seen) < 100:
-                    sheet = decode(read_bytes(path, limits.TEXT_BYTES))[0].lstrip(splicing.BOM)
-                    seen.add(path)
-                    yield from with_imports(sheet, path.parent)
-                return
-        yield ""
-
-    sheets: list[str] = []
-    for element in root.walk(lambda element: element.tag in ("template", "noscript")):
-        if isinstance(element, Text) or element.tag not in ("style", "link"):
-            continue
-        from limner.documents.html.css import is_for_a_screen
-
-        if not is_for_a_screen(element.attrs.get("media", "")) or "data-limner" in element.attrs:
-            continue
-        if element.tag == "style":
-            sheet = "".join(child.text for child in element.children if isinstance(child, Text))
-            sheets += with_imports(sheet, folder)
-        elif element.attrs.get("rel", "").lower() == "stylesheet":
-            sheets += linked(element.attrs.get("href", ""), folder)
-    limits.check(sum(map(len, sheets)) // limits.MB, limits.CSS_BYTES // limits.MB, "MB of CSS")
-    return sheets
 
 
 def remove_hidden(root: Element, sheets: Sequence[str]) -> list[Element | Text]:

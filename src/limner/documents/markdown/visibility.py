@@ -133,8 +133,9 @@ def _hidden_code(found: Scan, text: str, matter: FrontMatter) -> Iterator[Span]:
 def _hidden_html(found: Scan, path: PurePath) -> tuple[list[Span], list[str]]:
     if not _MAY_HIDE.search(found.markup):
         return [], []
+    from limner.documents.html.style_sheets import style_sheets
     from limner.documents.html.tree import BLOCKS, VOID, parse
-    from limner.documents.html.visibility import remove_hidden, style_sheets
+    from limner.documents.html.visibility import remove_hidden
 
     # Only real tags are left for the parser. An inline one that is never closed gets an end tag
     # with its paragraph, so offsets after it are moved back.

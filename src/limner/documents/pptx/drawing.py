@@ -116,21 +116,21 @@ def draw_text(slide: Slide, name: str, box: Box, words: Sequence[Words]) -> None
     frame = TextBox(element, slide).text_frame
     frame.word_wrap, frame.auto_size = True, MSO_AUTO_SIZE.NONE
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = Emu(0)
-    looks = _usual_looks(slide.model or slide)
+    styling = _colour_and_font(slide.model or slide)
     for index, line in enumerate(words):
         paragraph = frame.add_paragraph() if index else frame.paragraphs[0]
         paragraph.alignment = PP_ALIGN.CENTER
         for text, url in line.phrases:
             run = paragraph.add_run()
             run.text, run.font.size = text, Pt(line.points)
-            run.font._rPr.extend(map(deepcopy, looks))
+            run.font._rPr.extend(map(deepcopy, styling))
             if url:
                 run.hyperlink.address = url
                 find(run.font._rPr, "a:hlinkClick").append(parse_xml(_LINK_IN_TEXT_COLOUR))
     _add(slide, element)
 
 
-def _usual_looks(slide: Slide) -> list[Xml]:
+def _colour_and_font(slide: Slide) -> list[Xml]:
     """The colour and the font of the slide's own text, if that can be read on its background."""
     unfilled = (frame for frame in slide.bodies if frame.shape.fill is None)
     uses = Counter[Any]()

@@ -50,7 +50,7 @@ def to_html(document: Document, markers: Sequence[str]) -> str:
             yield f"<figure>{image(slide, shape)}<figcaption>{caption}</figcaption></figure>"
         yield after[slide.number]
 
-    with POWERPOINT.blaming_the_file():
+    with POWERPOINT.reporting_damage():
         deck = Deck(document.data)
         remove_wishes(deck, document.anchors.removed)
         return after[0] + "\n".join(part for slide in deck.slides for part in parts(slide))

@@ -21,7 +21,7 @@ _EXHIBITS = ("chart", "chartex", "diagram", "ole")
 
 
 def read(data: bytes, path: PurePath) -> Outline:
-    with POWERPOINT.blaming_the_file():
+    with POWERPOINT.reporting_damage():
         return _outline(Deck(data))
 
 

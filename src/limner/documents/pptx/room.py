@@ -7,8 +7,9 @@ from operator import or_
 
 from limner.documents.office import Xml
 from limner.documents.pptx.boxes import Box, free_boxes
+from limner.documents.pptx.frames import Frame
 from limner.documents.pptx.shapes import FOOTERS, NAMESPACES, TITLES, Shape, find, setting, tag
-from limner.documents.pptx.slides import Frame, Slide
+from limner.documents.pptx.slides import Slide
 from limner.documents.pptx.text import height_of, lines_in
 
 # All as shares of the slide.
@@ -51,7 +52,7 @@ def room_on(slide: Slide) -> Room | None:
     boxes = space.free(space.content)
     if any(_photo_area(box) >= _AMPLE * slide.page.area for box in boxes):
         return Room(boxes)
-    return next(space.given_up(), Room(boxes) if boxes else None)
+    return next(space.by_narrowing_text(), Room(boxes) if boxes else None)
 
 
 def _photo_area(box: Box) -> float:
@@ -102,7 +103,7 @@ class _Space:
             least = min(least[0], within.width * 0.7), min(least[1], within.height * 0.7)
         return free_boxes(within & self.page, obstacles, least) if within.area else []
 
-    def given_up(self) -> Iterator[Room]:
+    def by_narrowing_text(self) -> Iterator[Room]:
         """With the largest type first, and then with the largest picture."""
         bodies = [each for each in self.slide.bodies if _can_narrow(each)]
         if not bodies:

@@ -28,10 +28,10 @@ _LONGEST_DEFINITION = 140
 def write(
     document: Document, figures: Sequence[PreparedFigure], glossary: Sequence[PreparedEntry]
 ) -> bytes:
-    with POWERPOINT.blaming_the_file():
+    with POWERPOINT.reporting_damage():
         deck = Deck(document.data)
         remove_wishes(deck, document.anchors.removed)
-        slides, order = {slide.number: slide for slide in deck.slides}, _Order(deck)
+        slides, adder = {slide.number: slide for slide in deck.slides}, _SlideAdder(deck)
         pictured: set[int] = set()
         for figure in figures:
             number = document.anchors.places[figure.place]
@@ -41,14 +41,14 @@ def write(
             if room and not room.placeholder and (not figure.place or number in pictured):
                 room = None
             if not (slide and room):
-                slide = order.new_slide(slide.title if slide else "", after=number)
+                slide = adder.new_slide(slide.title if slide else "", after=number)
                 room = room_on(slide) or Room([content_area(slide)])
             if room.text:
                 _reframe(room.text)
             draw_figure(slide, figure, room.boxes, room.placeholder)
             pictured.add(number)
         for entries in batched(glossary, _ENTRIES_A_SLIDE, strict=False):
-            _draw_entries(order.new_slide(HEADING), entries)
+            _draw_entries(adder.new_slide(HEADING), entries)
         saved = io.BytesIO()
         deck.package.save(saved)
     return saved.getvalue()
@@ -65,7 +65,7 @@ def _reframe(change: Reframing) -> None:
         fitting.set("fontScale", str(round(change.scale * 100_000)))
 
 
-class _Order:
+class _SlideAdder:
     """Adds slides: for a glossary, and for a picture that is wanted on a full slide."""
 
     def __init__(self, deck: Deck) -> None:
@@ -78,7 +78,7 @@ class _Order:
 
     def new_slide(self, title: str, after: int | None = None) -> Slide:
         """By default at the end."""
-        added = self._deck.package.slides.add_slide(min(self._layouts(), key=self._clutter))
+        added = self._deck.package.slides.add_slide(min(self._layouts(), key=self._crowding))
         background = find(self._model.element, "p:cSld/p:bg")
         if background is not None and find(background, "*/a:blipFill") is None:
             find(added.element, "p:cSld").insert(0, deepcopy(background))
@@ -117,7 +117,7 @@ class _Order:
     def _layouts(self) -> Any:
         return self._model.part.slide_layout.slide_master.slide_layouts
 
-    def _clutter(self, layout: Any) -> tuple[bool, bool, int]:
+    def _crowding(self, layout: Any) -> tuple[bool, bool, int]:
         """Least for a layout with only a title."""
         roles = [s.role for s in self._deck.design(layout).placeholders if s.role not in FOOTERS]
         is_divider = layout.element.get("type") in ("title", "secHead")

@@ -6,18 +6,18 @@ import { illustrateScreen, openDraft } from "./illustrate.js";
 import { jobLink } from "./jobs.js";
 import { libraryScreen } from "./library.js";
 import { failure, waiting } from "./parts.js";
-import { bringOver } from "./released.js";
+import { migrate } from "./migration.js";
 import { scopeButton } from "./scope.js";
-import { doubt, lookAgain, outage, status } from "./server.js";
+import { invalidate, outage, poll, status } from "./server.js";
 import { h, mount, redraw } from "./view.js";
-import { preferences, sendUnsent, travelByKeys } from "./work.js";
+import { preferences, sendUnsent, undoByKeys } from "./work.js";
 
 const SCREENS = {
   illustrate: { title: "Illustrate", draw: illustrateScreen, work: openDraft },
   explain: { title: "Explain", draw: explainScreen, work: shownWords },
   library: { title: "Library", draw: libraryScreen },
 };
-let left = null; // What could not be brought over from this browser; null until that is known.
+let unmigrated = null; // What could not be brought over from this browser; null until that is known.
 
 const current = () =>
   Object.hasOwn(SCREENS, location.hash.slice(1)) ? location.hash.slice(1) : "illustrate";
@@ -27,21 +27,24 @@ function page() {
   const links = Object.entries(SCREENS).map(([name, screen]) =>
     h("a", { href: `#${name}`, "aria-current": name === current() && "page" }, screen.title),
   );
-  const trouble = failure(outage ?? preferences.error, left ? doubt : () => location.reload());
+  const trouble = failure(
+    outage ?? preferences.error,
+    unmigrated ? invalidate : () => location.reload(),
+  );
   document.title = `${title} · Limner`;
-  if (left) preferences.read();
+  if (unmigrated) preferences.read();
   return [
     h(
       "header.masthead",
       h("span.brand", "Limner"),
       h("nav", { "aria-label": "Screens" }, links),
-      h("div", { id: "standing" }, left && [jobLink(), scopeButton()]),
+      h("div", { id: "activity" }, unmigrated && [jobLink(), scopeButton()]),
     ),
     h(
       "main",
       h("div.outage", trouble),
-      left?.map((message) => failure({ message })),
-      left
+      unmigrated?.map((message) => failure({ message })),
+      unmigrated
         ? h("section", { key: current(), id: `${current()}-screen`, "aria-label": title }, draw())
         : !trouble && h("div.start", waiting("Starting…")),
     ),
@@ -51,13 +54,16 @@ function page() {
 
 mount(page, report);
 addEventListener("hashchange", redraw);
-addEventListener("keydown", (event) => left && travelByKeys(event, SCREENS[current()].work?.()));
-await lookAgain();
+addEventListener(
+  "keydown",
+  (event) => unmigrated && undoByKeys(event, SCREENS[current()].work?.()),
+);
+await poll();
 if (status) await preferences.reload();
 if (preferences.view) {
-  const failures = await bringOver();
+  const failures = await migrate();
   sendUnsent();
-  await lookAgain();
-  left = failures;
+  await poll();
+  unmigrated = failures;
 }
 redraw();

@@ -18,7 +18,8 @@ import { newId } from "./work.js";
 
 const LEGEND =
   "The stronger the line beside a paragraph, the more it calls for a picture. " +
-  "+ adds one. What you pin or edit stays when you ask for a new proposal.";const INDEXING =
+  "+ adds one. What you pin or edit stays when you ask for a new proposal.";
+const INDEXING =
   "Not every picture is ready yet. When all are, Limner proposes again, around what you pin or edit.";
 
 const body = new Remote();

@@ -7,7 +7,7 @@ import { DRAGGED } from "./figure.js";
 import { busyButton, button, count, failure, fileButton, form } from "./parts.js";
 import { iconButton, waiting } from "./parts.js";
 import { hasPictures } from "./scope.js";
-import { command, lookAgain, overview, status } from "./server.js";
+import { command, overview, poll, status } from "./server.js";
 import { welcome } from "./sources.js";
 import { act, focusOn, h } from "./view.js";
 import { itemsOf, preferences, workAt } from "./work.js";
@@ -132,7 +132,7 @@ function recent() {
 }
 
 export function illustrateScreen() {
-  if (openDraft()) return editor(openDraft(), () => (show(""), lookAgain()));
+  if (openDraft()) return editor(openDraft(), () => (show(""), poll()));
   const tryExample = async () => showNew(await post("work/documents/example"));
   const example = busyButton("", "example", tryExample, "Illustrate an example");
   return h(

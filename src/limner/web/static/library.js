@@ -60,14 +60,14 @@ export function libraryScreen() {
     h("summary", "Folders and filters"),
     h("div.stack", h("h2.label", "Folders"), sourceList(), filterControls(), onlineControls()),
   );
-  const shelves = h(
+  const browser = h(
     "div.stack",
     jobReport(),
     lookOffer(),
     search.form("Search the pictures"),
     found.shown(search.text ? "Searching…" : "Loading…", results),
   );
-  return [title, h("div.shelves", h("aside", { "aria-label": "Sources" }, panel), shelves)];
+  return [title, h("div.library", h("aside", { "aria-label": "Sources" }, panel), browser)];
 }
 
 function wordsForm(picture, close) {

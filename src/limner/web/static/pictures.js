@@ -4,7 +4,7 @@ import { key } from "./api.js";
 import { ask } from "./dialogs.js";
 import { listed, once } from "./parts.js";
 import { hasFixedFilters } from "./scope.js";
-import { doubt, overview, status } from "./server.js";
+import { invalidate, overview, status } from "./server.js";
 import { h } from "./view.js";
 
 export const TROUBLES = { gone: "No longer in the library", barred: "Ruled out by the filters" };
@@ -35,7 +35,7 @@ function imageAt(path, picture, { width, height }, alt) {
     height: height || null,
     src: `/api/pictures/${path}&key=${key}`,
     onload: ({ target }) => target.classList.add("loaded"),
-    onerror: () => (unreadable.set(path, overview.stamp), picture.service || doubt()),
+    onerror: () => (unreadable.set(path, overview.stamp), picture.service || invalidate()),
   });
 }
 

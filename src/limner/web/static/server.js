@@ -8,50 +8,56 @@ import { h, redraw } from "./view.js";
 export let overview = null;
 export let status = null;
 export let outage = null; // Why the server cannot be asked.
-let doubts = 0;
+let invalidations = 0;
 let statusFor, timer, turn;
 
 export const isBusy = () => overview.job?.state === "running";
 export const isIndexing = () => isBusy() && overview.job.adds_pictures;
 
 /** Changes whenever an answer might; but during a job things hold still, to be read and clicked. */
-export const freshness = () => [doubts, overview.job?.number, isBusy() || overview.stamp].join();
+export const freshness = () =>
+  [invalidations, overview.job?.number, isBusy() || overview.stamp].join();
 
 /** For what the server cannot tell by itself, such as a file that was deleted. */
-export async function doubt() {
-  doubts += 1;
-  await lookAgain();
+export async function invalidate() {
+  invalidations += 1;
+  await poll();
   redraw(); // Even if the server's answer is the same, since drawing is what asks again.
 }
 
-export async function lookAgain() {
+export async function poll() {
   const mine = (turn = Symbol());
   const before = JSON.stringify([overview, status, outage?.code]);
   clearTimeout(timer);
   try {
     const latest = await get("work");
-    const key = [doubts + Boolean(outage), latest.stamp, latest.job?.number, latest.job?.state];
+    const key = [
+      invalidations + Boolean(outage),
+      latest.stamp,
+      latest.job?.number,
+      latest.job?.state,
+    ];
     const described = key.join() === statusFor ? status : await get("status");
     if (turn !== mine) return;
-    if (outage) doubts += 1;
+    if (outage) invalidations += 1;
     [overview, status, statusFor, outage] = [latest, described, key.join(), null];
   } catch (error) {
     if (turn !== mine) return;
     outage = error;
   }
   if (before !== JSON.stringify([overview, status, outage?.code])) redraw();
-  timer = setTimeout(lookAgain, document.hidden ? 20_000 : overview && isBusy() ? 500 : 1500);
+  timer = setTimeout(poll, document.hidden ? 20_000 : overview && isBusy() ? 500 : 1500);
 }
 
 /** A request that changes the library, or starts a job. */
 export async function command(method, path, body) {
   const answer = await call(method, path, body);
-  await doubt();
+  await invalidate();
   return answer;
 }
 
-addEventListener("focus", () => overview && doubt());
-addEventListener("visibilitychange", () => overview && !document.hidden && doubt());
+addEventListener("focus", () => overview && invalidate());
+addEventListener("visibilitychange", () => overview && !document.hidden && invalidate());
 
 export class Remote {
   #subject;

@@ -3,7 +3,7 @@
 import { get, post } from "./api.js";
 import { ask, toast } from "./dialogs.js";
 import { iconButton } from "./parts.js";
-import { command, freshness, lookAgain, outage, overview } from "./server.js";
+import { command, freshness, outage, overview, poll } from "./server.js";
 import { act, h, redraw } from "./view.js";
 
 const UNSENT = "unsent ";
@@ -75,7 +75,7 @@ class Work {
   accept = (view) => {
     const isNew = view.revision > 0 && !overview.items.some((item) => item.id === view.id);
     if (!(view.revision < this.view?.revision)) [this.view, this.error] = [view, null];
-    if (isNew) lookAgain();
+    if (isNew) poll();
     redraw();
     return this.view;
   };
@@ -101,7 +101,7 @@ class Work {
   /** Resolves once the server has everything. */
   saved = () => this.#inTurn(() => this.#flush());
 
-  travel = (name) =>
+  undoOrRedo = (name) =>
     this.#inTurn(() => {
       const { revision, [`can_${name}`]: can } = this.view;
       return can && this.#post({ do: name, revision });
@@ -111,7 +111,7 @@ class Work {
     ["Undo", "Redo"].map((label) => {
       const name = label.toLowerCase();
       const attributes = { "aria-disabled": String(!this.view?.[`can_${name}`]) };
-      return iconButton(name, label, () => this.travel(name), attributes);
+      return iconButton(name, label, () => this.undoOrRedo(name), attributes);
     });
 
   async discard(label) {
@@ -175,11 +175,11 @@ const readOnly = (value) => h("textarea", { readonly: true, rows: 4, value });
 export const preferences = workAt("work/preferences");
 
 /** Ctrl+Z and its like, except where they undo typing. */
-export function travelByKeys(event, work) {
+export function undoByKeys(event, work) {
   const isEditing = event.target.closest("input:not([type=checkbox]), textarea, dialog");
   if (isEditing || !(event.ctrlKey || event.metaKey) || !work?.view) return;
   const name = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
   if (!name) return;
   event.preventDefault();
-  act(() => work.travel(name));
+  act(() => work.undoOrRedo(name));
 }

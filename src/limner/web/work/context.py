@@ -10,13 +10,13 @@ from limner.library.filters import NO_FILTERS, Filters
 from limner.library.in_memory import passing
 from limner.pictures.record import Picture
 from limner.pictures.relocating import relocated
-from limner.web.asking import Scope
 from limner.web.desk import Desk
 from limner.web.problems import Refusal
-from limner.web.showing import ShownPicture, Trouble, named, shown
+from limner.web.requests import Scope
+from limner.web.responses import ShownPicture, Trouble, named, shown
 from limner.web.work.store import Summary
 
-Troubled = Literal["refuse", "leave-out", "keep"]
+IfUnusable = Literal["refuse", "leave-out", "keep"]
 _SAID = {"gone": "has left the library", "barred": "is ruled out by the filters"}
 
 
@@ -31,7 +31,7 @@ class Task:
 class Preferences:
     """What holds for all work with one library, in every tab."""
 
-    filters: dict[str, Any] = field(default_factory=dict)  # Fields of a Narrowing.
+    filters: dict[str, Any] = field(default_factory=dict)  # Fields of FilterFields.
     pasted: str = ""  # A text that has not been illustrated yet.
     model: str = ""  # The digest of a trained model's file.
     model_name: str = ""
@@ -85,7 +85,7 @@ class Context:
 
         return show
 
-    def exportable(self, pictures: Sequence[Picture], troubled: Troubled) -> set[str]:
+    def exportable(self, pictures: Sequence[Picture], troubled: IfUnusable) -> set[str]:
         """The ids of those to export. Asked to, it keeps what only the page's own filters bar."""
         troubles = self.troubles(pictures)
         if troubled == "refuse" and troubles:

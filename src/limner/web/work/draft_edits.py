@@ -11,11 +11,11 @@ from limner.documents.formats import FORMATS
 from limner.documents.reading import parse_document
 from limner.errors import LimnerError
 from limner.text import decode
-from limner.web.asking import PictureId, Words
 from limner.web.problems import Refusal
+from limner.web.requests import PictureId, Words
 from limner.web.work.context import Context
 from limner.web.work.drafts import EDITABLE, Draft
-from limner.web.work.edits import Edit, Stale, Travel, Typed
+from limner.web.work.edits import Edit, Stale, Typed, UndoOrRedo
 from limner.web.work.proposals import Describe, Propose
 
 MOST_REMOVED = 50
@@ -68,7 +68,7 @@ class Add(FigureEdit):
         if self.of_cover:
             plan.swap("cover", picture)
         else:
-            _make_way(plan, self.picture)
+            _drop_unpinned(plan, self.picture)
             plan.add(self.paragraph, picture, self.sentence).wish = self.wish
 
 
@@ -79,7 +79,7 @@ class Swap(FigureEdit):
     def edit(self, plan: Plan, draft: Draft, context: Context) -> None:
         if self.found(plan)[1].picture.id != self.to:
             if not self.of_cover:
-                _make_way(plan, self.to)
+                _drop_unpinned(plan, self.to)
             plan.swap(self.found(plan)[0], context.usable(self.to))
 
 
@@ -202,7 +202,7 @@ DraftEdit = Annotated[
     | Propose
     | Rewrite
     | UseLibrary
-    | Travel,
+    | UndoOrRedo,
     Field(discriminator="do"),
 ]
 
@@ -212,7 +212,7 @@ def has_own_words(placement: Placement) -> bool:
     return has_caption or placement.alt is not None
 
 
-def _make_way(plan: Plan, id: str) -> None:
+def _drop_unpinned(plan: Plan, id: str) -> None:
     """A proposal may have placed the picture while the user was choosing it."""
     plan.placements = [each for each in plan.placements if each.pinned or each.picture.id != id]
 

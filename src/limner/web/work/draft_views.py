@@ -61,7 +61,7 @@ def shown_draft(context: Context) -> ShownDraft:
     plan.placements = list(map(as_it_stands, plan.placements))
     plan.cover = plan.cover and as_it_stands(plan.cover)
     granted = {each.wish for each in plan.placements}
-    plan.notes = plan.notes if draft.notes_hold_for == draft.circumstances(context) else []
+    plan.notes = plan.notes if draft.notes_hold_for == draft.notes_fingerprint(context) else []
     to_look = bool(draft.photos) and context.desk.photos.has_unseen(context.id)
     wanted = wanted_models(
         to_look=to_look and context.desk.pixels is not False,

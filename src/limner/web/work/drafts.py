@@ -28,7 +28,7 @@ from limner.pictures.record import Picture
 from limner.web.desk import Desk
 from limner.web.problems import Refusal
 from limner.web.work.context import Context
-from limner.web.work.keeping import OPENED
+from limner.web.work.states import OPENED
 from limner.web.work.store import Store, Summary
 
 EDITABLE = [name for name, each in FORMATS.items() if each.is_text and not each.embeds_pictures]
@@ -67,7 +67,7 @@ class Draft:
     plan: Plan = field(default_factory=lambda: Plan(Path(), ""))
     options: Options = field(default_factory=Options)
     is_planned: bool = False
-    notes_hold_for: str = ""  # See `circumstances`.
+    notes_hold_for: str = ""  # See `notes_fingerprint`.
     removed: list[Placement] = field(default_factory=list)  # To put back, the latest last.
     linked: dict[str, str] = field(default_factory=dict)  # The digest of the file behind a link.
     photos: list[str] = field(default_factory=list)  # If there are any, only these are used.
@@ -127,7 +127,7 @@ class Draft:
     def supply(self, context: Context) -> tuple[Library | None, Filters]:
         desk = context.desk
         if not self.photos:
-            return desk.terms(context.scope)[:2]
+            return desk.sources_for(context.scope)[:2]
         own = desk.library()
         text_model = desk.text_model or (own.info().text_model if own else None)
         library = desk.photos.library(context.id, desk.pixels, text_model)
@@ -138,7 +138,7 @@ class Draft:
         wordless = (each for each in self.plan.shown if each.alt is None and each.alt_missing)
         return [each for each in wordless if each.picture.id not in self.undescribed]
 
-    def circumstances(self, context: Context) -> str:
+    def notes_fingerprint(self, context: Context) -> str:
         """A proposal's notes are true only for as long as this stays the same."""
         ids = sorted(each.picture.id for each in self.plan.placements)
         library = context.desk.library()

@@ -11,11 +11,11 @@ from pydantic import Field
 
 from limner.pictures.wording import shorten
 from limner.services import SERVICES
-from limner.web.asking import Asked, Service
 from limner.web.desk import Desk
 from limner.web.problems import Refusal
+from limner.web.requests import Asked, Service
 from limner.web.work.context import Context
-from limner.web.work.keeping import OPENED, Work
+from limner.web.work.states import OPENED, Work
 from limner.web.work.store import DERIVED
 
 GESTURE = f"^([0-9a-f]{{32}}|{OPENED})?$"
@@ -42,7 +42,7 @@ class Typed(Edit):
         return self.text
 
 
-class Travel(Edit):
+class UndoOrRedo(Edit):
     do: Literal["undo", "redo"]
     revision: int = Field(ge=0, lt=2**63)
 
@@ -57,10 +57,10 @@ class Stale(Refusal):
         super().__init__(409, "stale", message)
 
 
-def make(edit: Edit, id: str, kind: type[Work], desk: Desk) -> None:
-    if not isinstance(edit, Travel):
+def apply_edit(edit: Edit, id: str, kind: type[Work], desk: Desk) -> None:
+    if not isinstance(edit, UndoOrRedo):
         context = Context(desk, id, edit.online)
         gesture = DERIVED if edit.is_derived else edit.gesture
         desk.work.change(id, kind, lambda state: edit.apply(state, context), gesture)
-    elif not desk.work.store.travel(id, edit.revision, -1 if edit.do == "undo" else 1):
+    elif not desk.work.store.move_in_history(id, edit.revision, -1 if edit.do == "undo" else 1):
         raise Stale(f"Another tab has changed this since. {edit.do.title()} again if you mean to.")

@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from limner.errors import LimnerError
-from limner.web.asking import Line, PictureId, Words
+from limner.web.requests import Line, PictureId, Words
 from limner.web.work.context import Context
-from limner.web.work.edits import Edit, Stale, Travel, Typed
+from limner.web.work.edits import Edit, Stale, Typed, UndoOrRedo
 from limner.web.work.entries import Entries, Entry, drop_unusable, key_of
 from limner.words.collage import MOST_TILES, Collage
 from limner.words.wordlist import MAX_BYTES, parse_words
@@ -49,7 +49,7 @@ class Explain(Edit):
         state.explain_some(context)
 
 
-class Mend(Edit):
+class ReplaceUnusable(Edit):
     """Replace each picture that is gone or ruled out, and leave all others."""
 
     do: Literal["mend"]
@@ -163,13 +163,13 @@ class AddTile(EntryEdit):
 EntriesEdit = Annotated[
     Type
     | Explain
-    | Mend
+    | ReplaceUnusable
     | ChooseSense
     | Correct
     | SwapTile
     | RemoveTile
     | Relabel
     | AddTile
-    | Travel,
+    | UndoOrRedo,
     Field(discriminator="do"),
 ]

@@ -9,7 +9,7 @@ from limner.files import write_bytes
 from limner.web.desk import Desk
 from limner.web.work.context import Context
 from limner.web.work.drafts import Draft, open_draft
-from limner.web.work.keeping import OPENED
+from limner.web.work.states import OPENED
 from limner.words.pictograms.drawings import drawing
 
 CAPTIONS = {  # By the drawing's name.
@@ -39,8 +39,8 @@ def open_example(desk: Desk) -> Context:
     csv.writer(table).writerows(rows)
     write_bytes(desk.photos.folder(context.id) / "pictures.csv", table.getvalue().encode())
 
-    def furnish(draft: Draft) -> None:
+    def add_photos(draft: Draft) -> None:
         draft.photos, draft.options.k = [row[0] for row in rows[1:]], 4
 
-    desk.work.change(context.id, Draft, furnish, OPENED)
+    desk.work.change(context.id, Draft, add_photos, OPENED)
     return context

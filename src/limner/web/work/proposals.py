@@ -14,7 +14,7 @@ from limner.library.collection import Collection
 from limner.library.online.fetching import Fetcher
 from limner.library.search import LONGEST_QUERY, search
 from limner.progress import no_downloads
-from limner.web.asking import Words
+from limner.web.requests import Words
 from limner.web.wording import for_client
 from limner.web.work.context import Context
 from limner.web.work.drafts import Draft
@@ -83,7 +83,7 @@ class Propose(Edit):
                 each.caption = each.drafted_alt or None
         state.keep_plan(made)
         state.undescribed = []
-        state.is_planned, state.notes_hold_for = True, state.circumstances(context)
+        state.is_planned, state.notes_hold_for = True, state.notes_fingerprint(context)
 
 
 def _proposal(plan: Plan, draft: Draft, context: Context) -> Plan:

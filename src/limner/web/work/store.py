@@ -148,7 +148,7 @@ class Store:
             self._go_to(sql, id, number)
             return True
 
-    def travel(self, id: str, revision: int, steps: int) -> bool:
+    def move_in_history(self, id: str, revision: int, steps: int) -> bool:
         """Undo or redo. False if the work is no longer at `revision`."""
         with self._transaction() as sql:
             asked = "SELECT step FROM works WHERE id = ? AND revision = ?"

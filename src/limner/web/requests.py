@@ -20,7 +20,7 @@ class Asked(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class Narrowing(Asked):
+class FilterFields(Asked):
     """A right or a date that is unknown counts as not given."""
 
     commercial: bool = False
@@ -30,7 +30,7 @@ class Narrowing(Asked):
     until: Line = ""
 
 
-class Scope(Narrowing):
+class Scope(FilterFields):
     """Which pictures may be used."""
 
     exclude: list[PictureId] = Field(default=[], max_length=200)

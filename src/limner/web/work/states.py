@@ -25,7 +25,7 @@ class Work(Protocol):
     def summary(self) -> Summary: ...
 
 
-class Keeper:
+class WorkStates:
     """`find` gives a picture as it is now, if it is still there."""
 
     def __init__(self, store: Store, find: Callable[[str], Picture | None]) -> None:

@@ -10,7 +10,7 @@ const done = (request) =>
   });
 
 /** Gives a message for each piece that could not be brought over. Those are tried again. */
-export async function bringOver() {
+export async function migrate() {
   const opening = indexedDB.open("limner");
   opening.onupgradeneeded = () => opening.transaction.abort();
   const database = await done(opening).catch(() => null);

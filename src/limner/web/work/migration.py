@@ -16,12 +16,12 @@ from limner.errors import LimnerError
 from limner.library.entry import digest
 from limner.pictures.licences import UNKNOWN, Licence
 from limner.pictures.record import Picture
-from limner.web.asking import PictureId
 from limner.web.desk import Desk
+from limner.web.requests import PictureId
 from limner.web.work.context import Context
 from limner.web.work.drafts import Draft, Options
 from limner.web.work.entries import Entries, Entry
-from limner.web.work.keeping import Work
+from limner.web.work.states import Work
 from limner.words.collage import MOST_TILES, Collage, Sense, Tile
 from limner.words.wordlist import ListedWord, parse_words
 
@@ -178,7 +178,7 @@ class SavedList(_Saved):
 Saved = Annotated[SavedDraft | SavedWord | SavedList, Field(discriminator="kind")]
 
 
-def bring_over(saved: Saved, desk: Desk) -> str:
+def migrate(saved: Saved, desk: Desk) -> str:
     """Its id, which is the same if it is sent twice."""
     content = json.dumps(saved.model_dump())
     id = f"{digest(content):016x}{digest(content, 'again'):016x}"
@@ -186,5 +186,5 @@ def bring_over(saved: Saved, desk: Desk) -> str:
     for revision, step in enumerate(steps):
         desk.work.write(id, revision, step)
     for undone in range(len(saved.future) if isinstance(saved, SavedDraft) else 0):
-        store.travel(id, len(steps) + undone, -1)
+        store.move_in_history(id, len(steps) + undone, -1)
     return id
