@@ -50,3 +50,12 @@ def test_a_byline_is_no_heading_and_stays_above_the_lead_picture(line, heading):
     document = parse_document(text.encode(), "a.txt")
     assert document.paragraphs[0].heading == heading
     assert (line in text[: document.anchors.places[0]]) == (not heading)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_date_below_the_byline_is_the_texts_date_and_no_paragraph(gap):
+    prose = "\n\n".join(PARAGRAPHS)
+    text = f"The harbour\n\nBy Priya Nair, Health Correspondent{gap}8 January 2027\n\n{prose}"
+    document = parse_document(text.encode(), "a.txt")
+    assert [each.text for each in document.paragraphs] == list(PARAGRAPHS)
+    assert document.date == "2027-01-08"

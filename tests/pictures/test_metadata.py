@@ -199,3 +199,9 @@ def test_other_code_pages(text, codec, record):
 def test_the_charset_that_iptc_declares(record):
     records = [((1, 90), b"\x1b-F"), (120, "Ίος".encode("iso8859-7"))]
     assert record(with_iptc(encoded(SMALL), records)).caption == "Ίος"
+
+
+def test_an_agencys_instructions_are_restrictions_but_facebooks_code_is_none(record):
+    agency = encoded(SMALL, xmp=xmp(photoshop_Instructions="No archive"))
+    assert record(with_iptc(agency, [(40, b"UK OUT")])).restrictions == "No archive; UK OUT"
+    assert record(with_iptc(encoded(SMALL), [(40, b"FBMD01000a9f0d00")])).restrictions == ""

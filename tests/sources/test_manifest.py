@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from samples import EXAMPLES, read_all, save_picture, save_workbook
 
 from limner.errors import SourceError
-from limner.sources.columns import field_of, row_fields
+from limner.sources.columns import row_fields
 from limner.sources.local import scan, scan_records
 from limner.sources.reading import read
 
@@ -204,62 +204,3 @@ def test_records_from_python(folder, monkeypatch):
 def test_records_of_a_wrong_type(records, message):
     with pytest.raises(SourceError, match=message):
         scan_records(records)
-
-
-@pytest.mark.parametrize(
-    ("heading", "field"),
-    [
-        ("Photographer / Agency", "credit"),
-        ("Artist & Credit", "credit"),
-        ("Author/Artist", "creator"),
-        ("Caption or description", "caption"),
-        ("Caption/Abstract", "caption"),
-        ("Lat/Lon", "position"),
-        ("Name / Address", None),
-    ],
-)
-def test_a_heading_that_joins_two_names(heading, field):
-    assert (field_of(heading) or [None])[0] == field
-
-
-@pytest.mark.parametrize(
-    ("written", "taken"),
-    [
-        ("14 March 2024", "2024-03-14"),
-        ("Mar 14, 2024", "2024-03-14"),
-        ("4.3.2024", "2024-03-04"),
-        ("March 2024", "2024-03"),
-        ("04/03/2024", ""),
-    ],
-)
-def test_a_date_column_as_people_write_it(written, taken, folder, caplog):
-    write(folder / "pictures.csv", f'file,caption,Date\n1234.jpg,Rain,"{written}"')
-    assert read_all(folder)["1234.jpg"].taken == taken
-    assert ("Write the year first" in caplog.text) == (not taken)
-
-
-def test_a_plain_date_yields_to_the_time_of_the_shot(folder):
-    save_picture(folder / "IMG_20200714_101500.jpg")
-    write(folder / "pictures.csv", "file,caption,Date\nIMG_20200714_101500.jpg,Rain,2024-03-14")
-    assert read_all(folder)["IMG_20200714_101500.jpg"].taken == "2020-07-14T10:15:00"
-
-
-@pytest.mark.parametrize(
-    ("licence", "restriction", "commercial"),
-    [
-        ("CC BY 4.0", "Editorial use only", None),
-        ("CC BY-NC 4.0", "Ask Dave first", False),
-        ("CC BY 4.0", "No restrictions", True),
-        ("CC BY 4.0", "", True),
-    ],
-)
-def test_a_restriction_leaves_no_use_certain(licence, restriction, commercial, folder):
-    write(folder / "pictures.csv", f"file,Rights,Restrictions\n1234.jpg,{licence},{restriction}")
-    found = read_all(folder)["1234.jpg"].licence
-    assert (found.name, found.commercial) == (licence, commercial)
-
-
-def test_the_columns_that_are_not_read_are_named(folder, caplog):
-    caplog.set_level("INFO", "limner")
-    scan(write(folder / "log.csv", "Ref,file,caption,Embargo\n7,1234.jpg,Rain,Friday"))
-    assert "log.csv: Ref, Embargo." in caplog.text

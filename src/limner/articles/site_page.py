@@ -64,5 +64,5 @@ def _figure(placement: Placement, place: str) -> dict[str, Any]:
         "place": place,
         "sentence": shorten(placement.sentence, 220),
         "confidence": f"{placement.confidence:.0%}",
-        "cautions": placement.cautions,
+        "cautions": [*placement.cautions, *filter(None, [picture.restrictions])],
     }

@@ -76,12 +76,14 @@ def show(plan: limner.Plan, out: Path) -> None:
             "alt": f"(draft) {placement.drafted_alt}" * placement.alt_is_draft,
             "caution": " ".join(placement.cautions),
             "credit": credit_text(placement.picture) or "rights unknown",
+            "terms": placement.picture.restrictions,
         }
         if placement is plan.cover:
             del lines["for"], lines["caption"]
         for label, text in lines.items():
             if text:
-                whole = label == "credit" and placement.picture.service  # Its links come last.
+                # An online picture's links come last, and so may an embargo.
+                whole = label == "terms" or (label == "credit" and placement.picture.service)
                 say(f"    {label + ':':9}{text if whole else shorten(text, 160)}")
     if plan.glossary:
         say(f"\n  Glossary: {', '.join(each.word for each in plan.glossary)}")

@@ -44,5 +44,7 @@ def run(arguments: Namespace) -> None:
         say(f"{hit.score:.2f}  {where(picture)}  [{picture.licence.name or 'rights unknown'}]")
         if words := caption_for(picture) or ", ".join(picture.tags):
             say(f"      {shorten(words, 110)}")
+        if picture.restrictions:
+            say(f"      Terms: {picture.restrictions}")
         if picture.service:
             say(f"      {credit_text(picture)}")

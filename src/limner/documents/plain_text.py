@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from html import escape
+from itertools import takewhile
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from limner.documents import splicing
+from limner.documents.dates import date_in
 from limner.documents.glossary import HEADING
 from limner.documents.model import Document
 from limner.documents.outline import (
@@ -19,6 +22,7 @@ from limner.documents.outline import (
     tidy_lines,
 )
 from limner.documents.wishes import bracketed
+from limner.language.dates import iso_period
 from limner.text import decode
 
 if TYPE_CHECKING:
@@ -36,7 +40,9 @@ _LONGEST_HEADING = 70
 
 def read(data: bytes, path: PurePath) -> Outline:
     text, _ = decode(data)
-    return outline([Block("matter", splicing.text_start(text)), *_blocks(text)])
+    blocks = _blocks(text)
+    date = date_in(" ".join(block.text for block in blocks if block.kind == "matter"))
+    return replace(outline([Block("matter", splicing.text_start(text)), *blocks]), date=date)
 
 
 def _blocks(text: str) -> list[Block]:
@@ -49,10 +55,16 @@ def _blocks(text: str) -> list[Block]:
             block.kind = "prose" if block.kind == "heading" else block.kind
     if blocks and blocks[0].kind == "heading":
         blocks[0].kind = "title"
-        for block in blocks[1:2]:
-            if block.kind == "heading" and _BYLINE.match(block.text):
-                block.kind = "matter"
+        for block in takewhile(_is_byline, blocks[1:-1]):
+            block.kind = "matter"
     return blocks
+
+
+def _is_byline(block: Block) -> bool:
+    """The writer or the date, or both, on a line or two below the title."""
+    is_short = len(block.text) <= 2 * _LONGEST_HEADING and not _ends_sentence(block.text)
+    is_named = _BYLINE.match(block.text) or len(iso_period(block.text)) == len("2026-05-01")
+    return block.kind in ("heading", "prose") and is_short and bool(is_named)
 
 
 def _is_note(line: str) -> bool:

@@ -30,6 +30,8 @@ _BOILERPLATE = re.compile(
     r"|created with sketch( beta)?\.|(layer|artboard|asset|group) ?\d*|[\W_]*",
     re.IGNORECASE,
 )
+# Facebook keeps its own code where IPTC's instructions belong.
+_NO_RESTRICTION = re.compile(r"(?i)|no?|none|false|0|(no (known )?|un)restrict\w+\.?|FBMD\w+")
 # Comments are where programs keep their own data: settings, identifiers, serial numbers.
 _MACHINE_COMMENT = re.compile(
     r"[{<\[]|\w+ ?[=:] ?[^\s;,]*[;,] ?\w+ ?[=:]|\w+=|(?=\S*[\d_])\S+$|[\W\d]+$|.*\ufffd"
@@ -49,7 +51,7 @@ def comment_as_caption(text: str) -> str:
 
 def keywords_only(fields: Fields) -> Fields:
     """What still counts of a layer that is outranked as a whole."""
-    kept = {name: fields.get(name, "") for name in ("people", "private")}
+    kept = {name: fields.get(name, "") for name in ("people", "private", "restrictions")}
     return kept | {"other_tags": f"{fields.get('tags', '')}\n{fields.get('other_tags', '')}"}
 
 
@@ -83,6 +85,7 @@ def merge(layers: Iterable[Fields], *, is_published: bool = False) -> Picture:
     dates = [(layer[n], n == "taken_utc") for layer in layers for n in _TAKEN if n in layer]
     # For a scan, the time that it was digitized is not that of the picture.
     digitized = ((layer["digitized"], False) for layer in layers if "digitized" in layer)
+    restrictions = _restrictions(layers)
     return Picture(
         caption=found.get("caption") or found.get("headline", ""),
         alt=found.get("alt", ""),
@@ -91,7 +94,8 @@ def merge(layers: Iterable[Fields], *, is_published: bool = False) -> Picture:
         creator=found.get("creator", ""),
         credit=found.get("credit", ""),
         rights=found.get("rights", ""),
-        licence=_restricted(_licence(layers), layers),
+        licence=_uncertain(_licence(layers)) if restrictions else _licence(layers),
+        restrictions=restrictions,
         page_url=found.get("page_url", ""),
         creator_url=found.get("creator_url", ""),
         group=found.get("group", ""),
@@ -122,10 +126,14 @@ def _licence(layers: list[Fields]) -> Licence:
     return UNKNOWN
 
 
-def _restricted(licence: Licence, layers: list[Fields]) -> Licence:
-    """Beside "Editorial use only" nothing is allowed for certain. Such notes are not printed."""
-    if not any(layer.get("restrictions") for layer in layers):
-        return licence
+def _restrictions(layers: list[Fields]) -> str:
+    """Those of every layer, since an outranked one binds all the same."""
+    notes = (tidy(line) for layer in layers for line in layer.get("restrictions", "").split("\n"))
+    return "; ".join(dict.fromkeys(n for n in notes if not _NO_RESTRICTION.fullmatch(n)))
+
+
+def _uncertain(licence: Licence) -> Licence:
+    """Beside "Editorial use only" nothing is allowed for certain."""
     commercial, modifiable = (
         None if allowed else allowed for allowed in (licence.commercial, licence.modifiable)
     )

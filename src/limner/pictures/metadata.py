@@ -40,6 +40,7 @@ _IPTC = {
     "title": 5,
     "other_tags": 20,
     "tags": 25,
+    "restrictions": 40,
     "taken": 55,
     "time": 60,
     "creator": 80,

@@ -49,6 +49,7 @@ class Picture:
     unfiltered: bool = False  # Found with Limner's own filter off, so it is fetched unscreened.
 
     private: Private = field(default=Private(), compare=False, repr=False)
+    restrictions: str = ""  # Such as an embargo: shown to whoever chooses it, never published.
 
     @property
     def has_caption(self) -> bool:

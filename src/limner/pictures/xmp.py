@@ -35,6 +35,7 @@ _PROPERTIES = {
     "rights": [f"{_DC}rights"],
     "licence": [f"{_RIGHTS}UsageTerms"],
     "licence_url": [f"{_CC}license", f"{_RIGHTS}WebStatement"],
+    "restrictions": [f"{_PHOTOSHOP}Instructions"],
     "page_url": [f"{_CC}attributionURL"],
     "taken": [f"{_EXIF}DateTimeOriginal", f"{_PHOTOSHOP}DateCreated"],
     "digitized": [f"{_EXIF}DateTimeDigitized", f"{_BASIC}CreateDate"],

@@ -8,6 +8,7 @@ from limner.language.dates import iso_period
 from limner.pictures import keywords, marks
 from limner.pictures.dates import iso_date
 from limner.pictures.fields import Fields, keywords_only
+from limner.pictures.licences import licence_in
 from limner.workbooks import cell_text
 
 # For each field, in order of preference. Case, spaces and punctuation do not count.
@@ -23,15 +24,17 @@ _NAMES = {
     "headline": "headline",
     "tags": "tags tag keywords keyword subject subjects labels label categories category",
     "trees": "hierarchicalsubject hierarchicalkeywords tagslist lastkeywordxmp catalogsets",
-    "other_tags": "othertags xpkeywords supplementalcategories",
+    "other_tags": "othertags xpkeywords supplementalcategories location city country",
     "people": "people person persons personinimage peopleshown faces regionname "
     "regionpersondisplayname personen personnes",
     "private": "privatetags privatekeywords",
     "creator": "creator author photographer artist byline illustrator owner takenby photoby",
-    "credit": "credit credits creditline photocredit imagecredit attribution agency",
+    "credit": "credit credits creditline photocredit imagecredit attribution agency supplier",
     "rights": "rights copyright copyrightnotice",
     "licence": "licence license licencename licensename licencetype licensetype usageterms",
-    "restrictions": "restrictions restriction usagerestrictions",
+    "usage": "usagerights rightsusage usage",  # A licence, or else a restriction.
+    "restrictions": "restrictions restriction usagerestrictions specialinstructions instructions",
+    "embargo": "embargo embargoed embargodate embargountil embargoeduntil",
     "licence_url": "licenceurl licenseurl licencelink licenselink webstatement",
     "page_url": "pageurl sourceurl foreignlandingurl landingurl page link url",
     "source": "source",
@@ -53,13 +56,18 @@ _NAMES = {
 }
 LISTS = ("trees", *keywords.FIELDS)  # Fields that gather all their columns.
 _UNWANTED = {"trashed": marks.TRASHED, "rejected": marks.REJECTED, "hidden": marks.HIDDEN}
-KEPT_WHEN_OUTRANKED = {field: field for field in (*LISTS, *_UNWANTED, "rating", "restrictions")} | {
+_RESTRICTIONS = ("usage", "restrictions", "embargo")
+KEPT_WHEN_OUTRANKED = {field: field for field in (*LISTS, *_UNWANTED, *_RESTRICTIONS, "rating")} | {
     "tags": "other_tags",
     "trees": "other_tags",
 }
 DATES = ("taken", "digitized")
 _EITHER = re.compile(r"[/&]| (?:or|and) ")
-_UNRESTRICTED = re.compile(r"no?|false|0|(no (known )?|un)restrict\w+\.?", re.IGNORECASE)
+_NO = re.compile(r"no?|false|0", re.IGNORECASE)
+# "Do not use for advertising" is only a restriction.
+_BAN = re.compile(
+    r"(?i)(do not (use|publish)|not for (use|publication)|(picture )?kill(ed)?)\s*($|[-–—:.!(])"
+)
 _YES = re.compile(r"y|yes|true|x|1|ja|wahr|oui|vrai|s[ií]|[✓✔]", re.IGNORECASE)
 _FIELDS = {
     name: (field, rank)
@@ -100,7 +108,16 @@ def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
             fields["unwanted"] = marks.REJECTED
         elif field in DATES:
             fields.setdefault(field, iso_date(cell) or iso_period(cell) or cell)
-        elif not (field == "restrictions" and _UNRESTRICTED.fullmatch(cell)):
+        elif field == "usage" and licence_in(cell).name:
+            fields.setdefault("licence", cell)
+        elif field == "embargo":
+            lists.setdefault("restrictions", []).extend(
+                [f"Embargo: {cell}"] * (not _NO.fullmatch(cell))
+            )
+        elif field in ("restrictions", "usage"):
+            lists.setdefault("restrictions", []).append(cell)
+            fields |= {"unwanted": marks.REJECTED} if _BAN.match(cell) else {}
+        else:
             # The apostrophe that keeps a spreadsheet from running a cell as a formula.
             fields.setdefault(field, re.sub(r"^'(?=[-=+@])", "", cell))
     fields |= {field: "\n".join(lines) for field, lines in lists.items()}

@@ -5,17 +5,18 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
 from limner.errors import PictureError, SourceError
 from limner.files import reason
+from limner.notices import Notice
+from limner.progress import log
 from limner.sources.columns import KEPT_WHEN_OUTRANKED
 from limner.sources.finder import Finder
 from limner.sources.folder import PICTURES, Walk
 from limner.sources.listing import Listing, Scan, Skipped
-from limner.sources.manifest import Row, read_manifest
+from limner.sources.manifest import UNRELATED, Row, read_manifest
 from limner.sources.records import Record, read_records
 from limner.version import __version__
 
@@ -111,13 +112,22 @@ def _fingerprint(walk: Walk) -> str:
 
 def _described_by_any(tables: list[str], finder: Finder, found: Scan) -> dict[str, Listing]:
     """A table of any name is the folder's manifest if it names most pictures, or few others."""
-    fitting = {}
+    fitting, faults = {}, []
     for key in tables:
         trial = Scan(found.root)
-        with suppress(SourceError):
+        try:
             listings = _described(key, finder, trial)
-            if len(listings) > min(len(trial.skipped), len(found.listings) / 2):
-                fitting[key] = listings, trial.skipped
+        except SourceError as problem:
+            faults += [problem.notice] * (problem.notice.code != UNRELATED)
+            continue
+        if len(listings) > min(len(trial.skipped), len(found.listings) / 2):
+            fitting[key] = listings, trial.skipped
+        elif trial.skipped:
+            path = found.root / key
+            fact = f"Most rows of {path} name no picture here, such as {trial.skipped[0].path}."
+            faults.append(Notice("unmatched-table", fact, paths=[path]))
+    for fault in () if fitting else faults:
+        log.warning(fault.after("table-not-used", "No captions were taken from a table."))
     if len(fitting) == 1:
         [(listings, skipped)] = fitting.values()
         found.skipped += skipped

@@ -1,7 +1,8 @@
 """Manifests: a row of words and rights for each picture file."""
 
 import json
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import filterfalse
@@ -15,6 +16,7 @@ from limner.pictures.dates import iso_date
 from limner.pictures.wording import shorten, tidy
 from limner.progress import log
 from limner.sources.columns import DATES, LISTS, field_of, json_cell, row_fields
+from limner.sources.folder import PICTURES
 from limner.tables import MAX_BYTES, WORKBOOKS, numbered_rows
 from limner.text import decode
 
@@ -22,6 +24,8 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", *WORKBOOKS, *JSON_SUFFIXES)
 
 MOST_COLUMNS = 256  # Of those that are read. Every row holds a cell for each.
+UNRELATED = "unrelated-table"  # The code of the error for a table that is not about pictures.
+_DAY_OR_MONTH_FIRST = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})( \d.*)?", re.ASCII)
 _HEADER_SEARCH = 30  # Rows of titles and notes that may stand above the header.
 _NO_FILE_COLUMN = "has no column of file names. Head one 'file', 'path' or 'filename'."
 
@@ -40,9 +44,35 @@ def read_manifest(path: Path) -> list[Row]:
     try:
         rows = list(_json_rows(path) if path.suffix.lower() in JSON_SUFFIXES else _table_rows(path))
     except LimnerError as problem:
-        raise SourceError(problem.notice.fact, problem.notice.remedy, [path]) from None
+        notice = Notice(problem.notice.code, problem.notice.fact, problem.notice.remedy, [path])
+        raise SourceError(notice) from None
+    rows = _with_iso_dates(rows)
     warn_of_dates(rows, path)
     return rows
+
+
+def _with_iso_dates(rows: list[Row]) -> list[Row]:
+    """04/03/2024 is in March if the other dates of its field, such as 14/03/2024, all say so."""
+    dates = [
+        (index, at, found)
+        for index, row in enumerate(rows)
+        for at in _date_columns(row.columns)
+        if (found := _DAY_OR_MONTH_FIRST.fullmatch(row.cells[at]))
+    ]
+    day_groups: dict[str, set[int]] = defaultdict(set)  # Which of the two numbers exceeds 12.
+    for index, at, found in dates:
+        day_groups[rows[index].columns[at]].update(n for n in (1, 2) if int(found[n]) > 12)
+    for index, at, found in dates:
+        if len(groups := day_groups[rows[index].columns[at]]) == 1:
+            (day,), cells = groups, list(rows[index].cells)
+            cells[at] = f"{found[3]}-{found[3 - day]:0>2}-{found[day]:0>2}{found[4] or ''}"
+            rows[index] = rows[index]._replace(cells=tuple(cells))
+    return rows
+
+
+@lru_cache(maxsize=64)
+def _date_columns(columns: tuple[str, ...]) -> list[int]:
+    return [at for at, field in enumerate(columns) if field in DATES]
 
 
 def warn_of_dates(rows: list[Row], path: Path | None = None) -> None:
@@ -58,11 +88,8 @@ def warn_of_dates(rows: list[Row], path: Path | None = None) -> None:
 def _table_rows(path: Path) -> Iterator[Row]:
     rows = numbered_rows(path)
     if not rows:
-        raise SourceError(f"{path} is empty.")
-    start = max(range(min(len(rows), _HEADER_SEARCH)), key=lambda i: _header_score(rows[i][1]))
-    header = rows[start][1]
-    if not _header_score(header):
-        raise SourceError(f"{path} {_NO_FILE_COLUMN}")
+        raise SourceError(Notice(UNRELATED, f"{path} is empty."))
+    start, written, header = _header(path, [cells for _, cells in rows[: 2 * _HEADER_SEARCH]])
     columns = _columns(header)
     _refuse_wide(path, header)
     _refuse_twins(path, header, columns)
@@ -75,8 +102,30 @@ def _table_rows(path: Path) -> Iterator[Row]:
                 f"{path}, line {number}, has {len(cells)} cells under {len(header)} headings. "
                 "Put quotes around text that holds the separator."
             )
-        if cells != header:  # Joined exports repeat their header.
+        if cells != written:  # Joined exports repeat their header.
             yield make_row(f"{unit} {number}", cells)
+
+
+def _header(path: Path, rows: list[list[str]]) -> tuple[int, list[str], list[str]]:
+    """Its index, its cells, and those with "file" for a heading that only the cells below show."""
+    candidates = range(min(len(rows), _HEADER_SEARCH))
+    start = max(candidates, key=lambda index: _header_score(rows[index]))
+    if _header_score(rows[start]):
+        return start, rows[start], rows[start]
+    start = max(candidates, key=lambda index: len(_fields_of(rows[index])))
+    header, below = rows[start], rows[start + 1 :]
+    files = Counter(
+        at
+        for cells in below
+        for at, cell in enumerate(cells[: len(header)])
+        if "://" not in cell and cell.rpartition(".")[2].lower() in PICTURES and "." in cell
+    )
+    columns = [at for at, n in files.items() if 2 * n > len(below) and not field_of(header[at])]
+    if len(columns) == 1 and _fields_of(header):
+        return start, header, [*header[: columns[0]], "file", *header[columns[0] + 1 :]]
+    is_of_pictures = columns or _fields_of(header) & {"caption", "alt", "credit", "creator"}
+    code = "no-file-column" if is_of_pictures else UNRELATED
+    raise SourceError(Notice(code, f"{path} {_NO_FILE_COLUMN}"))
 
 
 def _report_unused(path: Path, header: list[str], fields: set[str]) -> None:
@@ -90,8 +139,12 @@ def _report_unused(path: Path, header: list[str], fields: set[str]) -> None:
         log.info(Notice("unknown-columns", fact, paths=[path]))
 
 
+def _fields_of(header: list[str]) -> set[str]:
+    return {found[0] for found in map(field_of, header) if found}
+
+
 def _header_score(cells: list[str]) -> int:
-    fields = {found[0] for found in map(field_of, cells) if found}
+    fields = _fields_of(cells)
     return len(fields) if "file" in fields else 0
 
 

@@ -34,6 +34,7 @@ class ShownPicture(BaseModel):
     service: str
     page_url: str
     taken: str = ""
+    restrictions: str = Field(default="", description="Such as an embargo. Never published.")
     trouble: Trouble = Field(default="", description="It has left the library, or is ruled out.")
 
 
@@ -55,6 +56,7 @@ def shown(picture: Picture) -> ShownPicture:
         service=picture.service,
         page_url=web_link(picture.page_url),
         taken=picture.taken,
+        restrictions=printable(picture.restrictions),
     )
 
 

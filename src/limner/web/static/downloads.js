@@ -28,9 +28,11 @@ function warnings(plan) {
   const drafted = amount((each) => each.alt_is_draft || each.caption_is_draft);
   const unknown = amount((each) => !each.picture.licence.name);
   const cautioned = amount((each) => each.cautions.length);
+  const restricted = amount((each) => each.picture.restrictions);
   return notes(
     troubleLines(picturesIn(plan)),
     cautioned && `There is a caution beside ${count(cautioned, "picture")}.`,
+    restricted && `Check the restrictions beside ${count(restricted, "picture")}.`,
     wordless && `Alt text is missing for ${count(wordless, "picture")}.`,
     drafted && `A model drafted the words of ${count(drafted, "picture")}. Check them.`,
     unknown && `The rights to ${count(unknown, "picture")} are unknown.`,

@@ -90,6 +90,7 @@ export function figure(draft, placement) {
       { role: "group", "aria-label": `About the picture: ${describe(picture)}` },
       troubleMark(picture) || fit(placement),
       origin(picture),
+      picture.restrictions && h("p.caution", picture.restrictions),
       placement.caption_is_draft && h("p.hint", "The caption was drafted by a model."),
       cautions.map((caution) => h("p.caution", caution)),
       wish && h("p.hint", "You wished for"),

@@ -105,6 +105,7 @@ function showDetails({ picture }) {
   const facts = {
     ...(!mayEdit && words),
     Credit: credit(picture),
+    Restrictions: picture.restrictions,
     "Commercial use": ALLOWED.get(licence.commercial),
     Changes: ALLOWED.get(licence.modifiable),
     Taken: picture.taken.replace("T", " ").slice(0, 16),

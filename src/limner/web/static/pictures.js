@@ -48,7 +48,8 @@ export function credit(picture) {
   return h("span.credit", spans.length ? spans : "Rights unknown");
 }
 
-function rights({ licence, service }) {
+function rights({ licence, service, restrictions }) {
+  if (restrictions) return h("span.rights.unknown", { title: restrictions }, restrictions);
   const label = status.services.find(({ name }) => name === service)?.label;
   const text = [licence.name || "Rights unknown", label].filter(Boolean).join(" · ");
   return h(licence.name ? "span.rights" : "span.rights.unknown", text);
