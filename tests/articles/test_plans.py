@@ -179,3 +179,12 @@ def test_a_wrong_type_is_a_limner_error(example_library, call):
     with pytest.raises(LimnerError) as caught:
         call(example_library)
     assert "secret" not in str(caught.value)
+
+
+def test_a_program_gets_a_credit_and_is_told_that_an_address_needs_a_folder(captioned):
+    folder = captioned({"a.jpg": {"caption": "A heron", "creator": "Ann", "licence": "CC BY 4.0"}})
+    plan = Plan.of(Text("A heron waded in the pond."))
+    placement = plan.add(1, Library.of(folder).find("a.jpg"))
+    assert placement.credit == "By Ann, CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/)"
+    with pytest.raises(LimnerError, match="needs a folder"):
+        plan.to_bytes(url_prefix="https://cdn.example/")

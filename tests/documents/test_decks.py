@@ -94,3 +94,39 @@ def test_a_credit_joins_marps_footer_unless_slides_set_their_own(picture, settin
 def test_a_place_in_a_deck_is_named_by_its_slide(picture):
     plan = Plan.of(Text(deck("a.md", [BOATS])))
     assert re.fullmatch(r"On the slide “Boats” \(line \d+\)", plan.place_of(plan.add(2, picture)))
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Learning outcomes", "Summary", "Key takeaways", "Quiz 2", "Reading for next week", "Recap:"],
+)
+def test_a_slide_about_the_lecture_itself_takes_no_picture(title):
+    slides = [f"## {title}\n\n- Boats", "## A summary of tides\n\n- They turn"]
+    assert parse_document(deck("a.md", slides).encode(), "a.md").free_slides == {2}
+
+
+@pytest.mark.parametrize(
+    ("caption", "creator", "shown"),
+    [
+        ("Boats", "Ann", '<!-- _footer: "Tides 101 · Boats. By Ann" -->'),
+        ("Boats " * 8, "Ann", '<!-- _footer: "Tides 101 · By Ann" -->'),
+        ("Boats", "A" * 45, f'<!-- _footer: "By {"A" * 45}" -->'),
+        ("Boats", "A" * 60, f"*By {'A' * 60}*"),
+    ],
+)
+def test_a_footer_of_one_line_never_cuts_off_a_credit(picture, caption, creator, shown):
+    settings = "marp: true\ntheme: gaia\nfooter: Tides 101"
+    document = parse_document(
+        deck("a.md", [BOATS]).replace("marp: true", settings).encode(), "a.md"
+    )
+    figure = Figure(2, Picture(picture.id, picture.path, creator=creator), caption)
+    assert render(document, [figure], "a.md").data.decode().splitlines()[-1] == shown
+
+
+@pytest.mark.parametrize(("theme", "free"), [("default", {1}), ("gaia", set()), ("uncover", set())])
+def test_a_theme_with_larger_type_leaves_less_room(theme, free):
+    text = deck(
+        "a.md", ["## Boats\n\n" + "- They leave the harbour before the dawn\n" * 4 + "- Or not"]
+    )
+    text = text.replace("marp: true", f"marp: true\ntheme: {theme}")
+    assert parse_document(text.encode(), "a.md").free_slides == free

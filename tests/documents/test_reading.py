@@ -99,6 +99,8 @@ def test_a_wrong_source_is_named_but_never_echoed(source, message):
 def test_a_text_that_is_given_in_the_wrong_way_is_told_how():
     with pytest.raises(DocumentError, match="If it is HTML, give that as its format"):
         open_document(Text("<p>The boats come in.</p>"))
+    with pytest.raises(DocumentError, match="takes indented lines for code"):
+        open_document(Text("# Tides\n\n    The boats come in.\n    "))
     with pytest.raises(DocumentError, match="Name a document, not its text"):
         read_document(Path("The boats come in."))
 
@@ -112,3 +114,11 @@ def test_a_text_that_is_given_in_the_wrong_way_is_told_how():
 )
 def test_a_date_is_found_in_a_name_whatever_it_is_joined_to(name):
     assert parse_document(b"The boats leave early.", name).date == "2026-05-01"
+
+
+@pytest.mark.parametrize(
+    ("media_type", "format"),
+    [("text/html; charset=utf-8", "html"), ("text/markdown", "markdown"), ("text/plain", "text")],
+)
+def test_a_texts_format_may_be_its_media_type(media_type, format):
+    assert open_document(Text("The boats come in.", media_type)).format == format

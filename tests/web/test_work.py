@@ -143,6 +143,8 @@ def test_edits_that_arrive_together_are_all_kept(api):
     [
         (f"A title\n\n{LINES}", ".txt"),
         (f"{LINES}\n\nIt rained.", ".txt"),
+        ("A title\n\n" + LINES.replace("\n", "\n\n"), ".txt"),
+        ("# A title\n\n" + LINES.replace("\n", "\n\n"), ".md"),
         (LINES.replace("\n", "\r\n"), ".txt"),
         ("    " + LINES.replace("\n", "\n\n    "), ".txt"),
         ("\t" + LINES.replace("\n", "\n\t"), ".txt"),

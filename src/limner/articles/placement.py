@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from limner.documents.model import Figure
 from limner.documents.names import is_id
+from limner.pictures.credit import credit_text
 from limner.pictures.record import Picture
 from limner.pictures.wording import alt_for, caption_for
 
@@ -40,6 +41,11 @@ class Placement:
         caption = caption_for(self.picture) if self.caption is None else self.caption
         alt = alt_for(self.picture) or self.drafted_alt if self.alt is None else self.alt
         return Figure(self.paragraph, self.picture, caption, alt, self.wish)
+
+    @property
+    def credit(self) -> str:
+        """As plain text, for a program that lays out its own page. Empty if nothing is known."""
+        return credit_text(self.picture, addresses=True)
 
     @property
     def drafted_alt(self) -> str:

@@ -16,7 +16,7 @@ from limner.documents.reading import DocumentSource, open_document, parse_docume
 from limner.errors import DocumentError, LimnerError, OutputError
 from limner.files import PathLike, write_bytes
 from limner.library.online.fetching import Fetcher
-from limner.notices import Notice
+from limner.notices import Notice, Remedy
 from limner.pictures.credit import credit_text
 from limner.pictures.record import Picture
 from limner.pictures.wording import shorten
@@ -278,6 +278,8 @@ class Plan:
         from limner.documents.writing import write_pictures
 
         if assets is None:
+            if url_prefix is not None and not page:
+                raise OutputError("An address for the pictures needs a folder.", Remedy.NAME_ASSETS)
             return self._rendered(page=page, embed=True)[1].data
         document, figures, options = self._parts(page, assets, url_prefix)
         here = Path(output_path(self.document, page=page).name)

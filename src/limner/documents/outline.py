@@ -16,12 +16,15 @@ from limner.documents.wishes import bracketed
 from limner.pictures import wording
 
 ICON_PIXELS = 64
-# The title of a slide that has no subject of its own, such as an agenda or a closing slide.
+# The title of a slide with no subject of its own, such as an agenda, a quiz or a closing slide.
 SIGNPOST = re.compile(
     r"((today's|today’s|our|the|meeting|course|lesson|talk|presentation) )?"
     r"(agenda|outline|(table of )?contents|plan for today|today|what we('ll|’ll| will) cover"
     r"|inhalt(sverzeichnis)?|gliederung|tagesordnung|sommaire|ordre du jour|[ií]ndice|contenidos?"
     r"|sum[aá]rio|inhoud|目录|目次|содержание"
+    r"|learning (outcomes|goals)|(learning |aims and )?objectives|aims|lernziele|objectifs"
+    r"|summary|recap|(key )?take-?aways|zusammenfassung|(pop |quick )?quiz|homework"
+    r"|(readings?|homework|preparation) for next \w+|reading list|next (week|time|lecture|lesson)"
     r"|references|sources|bibliography|further reading|credits|acknowledge?ments|glossary"
     r"|contact( us)?|(any )?questions|q ?& ?a|the end|(thanks|thank you|vielen dank)\b.{0,40}"
     r"|danke|fragen|quellen|merci|gracias|preguntas|grazie|obrigad[oa])"

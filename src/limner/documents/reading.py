@@ -85,6 +85,10 @@ def _from_open_file(file: IO[str] | IO[bytes]) -> Document:
 def _from_text(text: Text, name: str = "") -> Document:
     content, ending = text.content, str(text.format).lower().removeprefix(".")
     suffix = FORMATS[ending].suffixes[0] if ending in FORMATS else f".{ending}"
+    if "/" in ending:  # A media type, as a web request gives it.
+        import mimetypes
+
+        suffix = mimetypes.guess_extension(ending.partition(";")[0].strip()) or ""
     if suffix not in formats.SUFFIXES:
         raise DocumentError(f"A text's format is one of {formats.usual_suffixes()}.")
     if isinstance(content, str):
@@ -175,6 +179,8 @@ def _parse(data: bytes, name: str, path: Path | None) -> Document:
         fact = f"{path or name} has no paragraphs of prose to illustrate."
         if format.name == "markdown" and re.match(rb"\s*<[a-z]", data):
             fact += " It was read as Markdown. If it is HTML, give that as its format or ending."
+        elif format.name == "markdown" and re.search(rb"(?m)\A[^`~]*^( {4}|\t)\s*\S", data[:2000]):
+            fact += " Markdown takes indented lines for code, so remove their indent."
         raise DocumentError(Notice(NO_PROSE, fact, paths=[path]))
     # The document's own pictures must still be found after a change of directory.
     path = path and path.absolute()

@@ -131,6 +131,7 @@ def _header(path: Path, rows: list[list[str]]) -> tuple[int, list[str], list[str
 def _report_unused(path: Path, header: list[str], fields: set[str]) -> None:
     """A credit or an embargo may stand under a heading that Limner does not know."""
     unused = shorten(tidy(", ".join(name for name in header if name and not field_of(name))), 300)
+    unused = unused.rstrip(".")
     if unused and fields.isdisjoint(["caption", "alt", "title", "tags"]):
         fact = f"{path} has no 'caption', 'alt', 'title' or 'tags' column. Ignored: {unused}."
         log.warning(Notice("unknown-columns", fact, paths=[path]))

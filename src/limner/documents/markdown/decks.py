@@ -7,7 +7,7 @@ from math import ceil
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
-from limner.documents.front_matter import FrontMatter
+from limner.documents.front_matter import FrontMatter, unquoted
 from limner.documents.outline import SIGNPOST, Block, Outline
 
 # "quarto" is its revealjs format, and "pandoc" any other kind of slides from it or R Markdown.
@@ -22,6 +22,7 @@ class _Room(NamedTuple):
 
 
 _ROOMS: dict[Program, _Room] = {"marp": _Room(12, 35), "reveal": _Room(7, 40)}
+_MARP_THEME_ROOMS = {"gaia": _Room(10, 28), "uncover": _Room(8, 22)}  # Their type is larger.
 _PANDOC_ROOM = _Room(8, 52)
 _RULE = re.compile(r" {0,3}(-{2,}|(- +){2,}-|(\* *){3,}|(_ *){3,})\s*")
 _NOTES = re.compile(r"(?im)^[ \t]*notes?:")
@@ -47,6 +48,10 @@ def program_of(text: str, matter: FrontMatter, path: PurePath) -> Program | None
     return "reveal" if is_said or (rules > 0 and (is_marked or is_named)) else None
 
 
+def theme_of(matter: FrontMatter) -> str:
+    return unquoted(matter.value("theme")) or "default"
+
+
 def _other_program(format: str) -> Program:
     return "beamer" if "beamer" in format else "pandoc"
 
@@ -59,6 +64,8 @@ def as_deck(
     lines = [slide[0].line or 0 for slide in slides]
     starts = [blocks[0].end or 0, *(slide[0].start or 0 for slide in slides[1:]), len(text)]
     has_subheadings = any(block.kind == "heading" for block in blocks)
+    room = _ROOMS.get(program, _PANDOC_ROOM)
+    room = _MARP_THEME_ROOMS.get(theme_of(matter), room) if program == "marp" else room
     ends, free, pictured = [], set(), set()
     for number, slide in enumerate(slides):
         start, stop = starts[number : number + 2]
@@ -72,7 +79,7 @@ def as_deck(
             _HAS_OWN_DESIGN.search(text, start, stop)
             or _is_title(shown, number == 0, program, has_subheadings)
             or any(b.kind == "other" and text[b.start : b.end] != ". . ." for b in shown)
-            or not _leaves_room(shown, _ROOMS.get(program, _PANDOC_ROOM))
+            or not _leaves_room(shown, room)
         ):
             free.add(number)
 

@@ -14,7 +14,7 @@ from limner.documents.glossary import HEADING
 from limner.documents.html import figures as html
 from limner.documents.html.tree import parse
 from limner.documents.html.writing import classes_of
-from limner.documents.markdown.decks import Program, program_of
+from limner.documents.markdown.decks import Program, program_of, theme_of
 from limner.documents.markdown.dialects import PANDOC, Dialect, dialect_of
 from limner.documents.markdown.scanning import scan
 from limner.documents.model import Document
@@ -38,6 +38,7 @@ _MARP_COMMAND = re.compile(
 )
 _NO_BRACKETS = str.maketrans("[]", "()")
 _LONGEST_SLIDE_LEGEND = 120
+_FOOTER_LINE = 52  # Characters. Marp's gaia, and themes built on it, cut off a second line.
 _SLIDE_SIZES = {"quarto": ".r-stretch", "beamer": "height=35%", "pandoc": "height=200px"}
 
 
@@ -74,8 +75,8 @@ def _form(document: Document, text: str, dialect: Dialect) -> Callable[[Prepared
     if document.free_slides is not None:
         matter = front_matter.read(splicing.split_lines(text)[0])
         if program := program_of(text, matter, PurePath(document.name)):
-            footer = _deck_footer(text, matter)
-            return partial(_on_slide, program=program, dialect=dialect, footer=footer)
+            footer, theme = _deck_footer(text, matter), theme_of(matter)
+            return partial(_on_slide, program=program, dialect=dialect, footer=footer, theme=theme)
     if document.pictures and dialect != "mdx":
         found = scan(splicing.LINE_END.sub("\n", text) + "\n", dialect)
         sources = {picture.source for picture in document.pictures}
@@ -151,10 +152,10 @@ def _in_template(figure: PreparedFigure, template: Template, example: str, diale
 
 
 def _on_slide(
-    figure: PreparedFigure, program: Program, dialect: Dialect, footer: str | None
+    figure: PreparedFigure, program: Program, dialect: Dialect, footer: str | None, theme: str
 ) -> str:
     """In each program's own way of fitting a picture to the room that is left."""
-    if sum(len(text) for text, _ in figure.legend) > _LONGEST_SLIDE_LEGEND:
+    if _length(figure) > _LONGEST_SLIDE_LEGEND:
         figure = replace(figure, caption="")
     if program == "reveal":
         style = "display: block; margin-inline: auto"  # Or it would stand beside a narrow list.
@@ -169,8 +170,19 @@ def _on_slide(
     picture = f"!{_link(f'bg right:40% contain {alt}'.strip(), figure.source)}"
     if footer is None or not figure.legend:
         return _over_legend(picture, figure)
-    footer = " · ".join(filter(None, (footer, _legend(figure, inert))))
-    return f"{picture}\n\n<!-- _footer: {json.dumps(footer, ensure_ascii=False)} -->"
+    # The caption gives way first, and then the deck's own footer, since a credit must show whole.
+    credit = replace(figure, caption="")
+    for own, words in (footer, figure), (footer, credit), ("", credit):
+        if theme == "default" or len(f"{own} · ") + _length(words) <= _FOOTER_LINE:
+            if not words.legend:
+                return picture
+            line = " · ".join(filter(None, (own, _legend(words, inert))))
+            return f"{picture}\n\n<!-- _footer: {json.dumps(line, ensure_ascii=False)} -->"
+    return _over_legend(picture, credit)
+
+
+def _length(figure: PreparedFigure) -> int:
+    return sum(len(text) for text, _ in figure.legend)
 
 
 def _entry(entry: PreparedEntry, dialect: Dialect) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from limner.documents.html.tree import Text, parse
+from limner.documents.model import Document
 from limner.documents.reading import parse_document
 from limner.documents.splicing import split_lines
 from limner.errors import LimnerError
@@ -25,8 +26,10 @@ def suffix_of(text: str) -> str:
     if _MARKUP.search(text):
         return ".md"
     # Markdown joins lines into one paragraph, and takes indented ones for code.
-    lines = split_lines(text)[0]
-    missed = _first_lines(text, ".txt") - _first_lines(text, ".md")
+    lines, plain, marked = split_lines(text)[0], _read(text, ".txt"), _read(text, ".md")
+    if plain and marked and plain.title and not marked.title and not any(map(_ITEM.match, lines)):
+        return ".txt"  # A headline with no mark would be a paragraph.
+    missed = _first_lines(plain) - _first_lines(marked)
     return ".md" if all(_ITEM.match(lines[number - 1]) for number in missed) else ".txt"
 
 
@@ -38,10 +41,13 @@ def _is_all_elements(text: str) -> bool:
     return not between.strip() and not re.search(r"\n\s*\n#{1,6} ", text[:100_000])
 
 
-def _first_lines(text: str, suffix: str) -> set[int]:
-    """Of its paragraphs."""
+def _read(text: str, suffix: str) -> Document | None:
     try:
-        document = parse_document(text.encode(errors="replace"), f"text{suffix}")
+        return parse_document(text.encode(errors="replace"), f"text{suffix}")
     except LimnerError:
-        return set()
-    return {each.line for each in document.paragraphs if each.line}
+        return None
+
+
+def _first_lines(document: Document | None) -> set[int]:
+    """Of its paragraphs."""
+    return {each.line for each in document.paragraphs if each.line} if document else set()
