@@ -191,3 +191,10 @@ def test_any_notebook_keeps_all_but_its_figures(seed, everywhere):
 def test_what_is_no_notebook_is_refused(text, message):
     with pytest.raises(DocumentError, match=message):
         parse_document(text.encode(), "a.ipynb")
+
+
+@pytest.mark.parametrize("kind", ["Markdown", "", None])
+def test_a_cell_of_an_unknown_type_is_named_and_not_passed_over(kind):
+    cells = [{"cell_type": each, "source": "The boats leave."} for each in ("markdown", kind)]
+    with pytest.raises(DocumentError, match="cell 2 is damaged: its type is not markdown"):
+        parse_document(json.dumps({"cells": cells}).encode(), "a.ipynb")

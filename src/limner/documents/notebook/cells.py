@@ -86,6 +86,8 @@ def _cell(stored: Any, number: int) -> Cell:
     if not all(isinstance(line, str) for line in lines):
         raise DocumentError(f"cell {number} is damaged: it has no text")
     kind, text = _typed(stored.get("cell_type"), str), joined(source)
+    if kind not in ("markdown", "code", "raw"):
+        raise DocumentError(f"cell {number} is damaged: its type is not markdown, code or raw")
     hides = _hidden_parts(_typed(stored.get("metadata"), dict), text if kind == "code" else "")
     attachments, outputs = _typed(stored.get("attachments"), dict), stored.get("outputs")
     return Cell(kind, text, hides, attachments, _typed(outputs, list))
