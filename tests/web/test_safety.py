@@ -1,3 +1,4 @@
+import os
 import signal
 import socket
 import subprocess
@@ -84,10 +85,10 @@ def test_a_browser_stays_signed_in_at_two_desks_and_through_a_restart(serve, pag
     page.wait_for_url(f"{first.root}/#library")
     page.goto(second.url)
     page.wait_for_url(f"{second.root}/")
-    page.locator("#standing button").wait_for()
+    page.locator("#activity button").wait_for()
     first.stop()
     page.goto(serve(port=first.port).root)
-    page.locator("#standing button").wait_for()
+    page.locator("#activity button").wait_for()
 
 
 def test_a_proxys_users_are_not_local(serve, tmp_path):
@@ -162,7 +163,7 @@ def test_the_command_serves_a_folder_until_it_is_interrupted(tmp_path, monkeypat
             status = Client(printed.port, token=token).status()
             with browser.new_page() as page:
                 page.goto(opened)
-                page.locator("#standing button").wait_for()
+                page.locator("#activity button").wait_for()
         finally:
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]
@@ -180,3 +181,18 @@ def test_the_command_refuses_what_it_cannot_serve(command, api):
     ]:
         ran = command("serve", *arguments)
         assert (ran.status, ran.out, words in ran.err) == (1, "", True), ran.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_on_a_terminal_the_desk_opens_first_and_indexes_in_the_background(captioned):
+    folder, (screen, terminal) = captioned({"a.jpg": "A heron"}), os.openpty()
+    line = [sys.executable, "-m", "limner", "serve", "--port", "0", "--pictures", folder]
+    with subprocess.Popen(line, stdout=terminal) as process, os.fdopen(screen) as printed:
+        os.close(terminal)
+        try:
+            api = Client(urlsplit(printed.readline()).port, token=token_file().read_text().strip())
+            api.settled()
+            status = api.status()
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert (status["job"]["state"], status["pictures"], status["may_add"]) == ("done", 1, False)

@@ -1,7 +1,7 @@
 """A Plan: which pictures go where in a document. Plain data, to look at, edit and apply."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -10,20 +10,21 @@ from limner.articles.anchoring import place_of_sentence, places_after_edit
 from limner.articles.glossary import GlossaryWord, glossary_entries
 from limner.articles.placement import Alternative, Placement
 from limner.articles.plan_files import in_full, to_short_json
-from limner.documents.model import Document, Figure, GlossaryEntry
+from limner.documents.formats import FORMATS
+from limner.documents.model import Document, Figure
 from limner.documents.reading import DocumentSource, open_document, parse_document
 from limner.errors import DocumentError, LimnerError, OutputError
 from limner.files import PathLike, write_bytes
 from limner.library.online.fetching import Fetcher
-from limner.notices import Notice
+from limner.notices import Notice, Remedy
 from limner.pictures.credit import credit_text
 from limner.pictures.record import Picture
-from limner.pictures.relocating import relocated
+from limner.pictures.wording import shorten
 from limner.progress import log
 from limner.storage import from_plain, plain, read_json, to_json
 
 if TYPE_CHECKING:
-    from limner.documents.writing import Rendered
+    from limner.documents.writing import Rendered, WriteOptions
 
 FORMAT = 2
 MOST_ALTERNATIVES = 6
@@ -91,6 +92,22 @@ class Plan:
             else:
                 each.paragraph = place_of_sentence(each.sentence, each.paragraph, texts)
         self.appeal = [0.0] * len(texts)
+
+    def place_of(self, placement: Placement) -> str:
+        """In words, as the document's own program counts: "After paragraph 2 (line 7)"."""
+        if placement is self.cover:
+            return "Cover"
+        if not placement.paragraph:
+            return "At the top"
+        document = self._opened or self.open()
+        paragraph = document.paragraphs[placement.paragraph - 1]
+        unit = FORMATS[document.format].unit
+        if unit == "slide":
+            return f"On slide {placement.line or paragraph.line}"
+        line = f" ({unit} {placement.line})" if placement.line else ""
+        if document.free_slides is not None and paragraph.heading:
+            return f"On the slide “{shorten(paragraph.heading, 60)}”{line}"
+        return f"After paragraph {placement.paragraph}{line}"
 
     # Storing
 
@@ -163,12 +180,12 @@ class Plan:
 
     def move(self, index: int, paragraph: int, *, first: bool = False) -> None:
         """After any other pictures at that place, unless it is to be the `first`."""
-        placement, paragraphs = self._placement(index), (self._opened or self.open()).paragraphs
+        placement, document = self._placement(index), self._opened or self.open()
         if placement is self.cover:
             raise LimnerError("A cover has no place in the text.")
-        check_place(len(paragraphs), paragraph)
+        check_place(len(document.paragraphs), paragraph)
         placement.paragraph, placement.pinned = paragraph, True
-        placement.line = paragraphs[paragraph - 1].line if paragraph else 0
+        placement.line = document.line_at(paragraph)
         self.placements.sort(key=lambda each: (each.paragraph, (each is placement) != first))
 
     def reword(self, index: Index, *, caption: str | None = None, alt: str | None = None) -> None:
@@ -209,7 +226,7 @@ class Plan:
             wished = [wish.paragraph for wish in new.wishes if wish.phrase == each.wish]
             if at_its_wish and wished:
                 each.paragraph = min((abs(at - each.paragraph), at) for at in wished)[1]
-            each.line = new.paragraphs[each.paragraph - 1].line if each.paragraph else 0
+            each.line = new.line_at(each.paragraph)
         self.placements.sort(key=lambda each: each.paragraph)
         appeal = dict(zip((places or [0])[1:], self.appeal, strict=False))
         self.appeal = [appeal.get(number, 0.0) for number in range(1, len(texts) + 1)]
@@ -250,44 +267,24 @@ class Plan:
         if out is None and self.data is not None:
             raise OutputError("This text has no file to write beside. Name one.")
         path = output_path(self.document, page=page) if out is None else Path(out)
-        document, figures, glossary, cover = self._parts()
-        notices = write_document(
-            document,
-            figures,
-            path,
-            page=page,
-            assets=None if assets is None else Path(assets),
-            url_prefix=url_prefix,
-            glossary=glossary,
-            cover=cover,
-            overwrite=overwrite,
-        )
-        for notice in notices:
-            log.warning(notice)
+        document, figures, options = self._parts(page, assets, url_prefix)
+        _warn(write_document(document, figures, path, options, overwrite=overwrite))
         return path
 
     def to_bytes(
         self, *, page: bool = False, assets: PathLike | None = None, url_prefix: str | None = None
     ) -> bytes:
         """The illustrated document. It holds its pictures, unless `assets` is a folder for them."""
-        from limner.documents.writing import write_beside
+        from limner.documents.writing import write_pictures
 
         if assets is None:
+            if url_prefix is not None and not page:
+                raise OutputError("An address for the pictures needs a folder.", Remedy.NAME_ASSETS)
             return self._rendered(page=page, embed=True)[1].data
-        document, figures, glossary, cover = self._parts()
+        document, figures, options = self._parts(page, assets, url_prefix)
         here = Path(output_path(self.document, page=page).name)
-        data, notices = write_beside(
-            document,
-            figures,
-            here,
-            page=page,
-            assets=Path(assets),
-            url_prefix=url_prefix,
-            glossary=glossary,
-            cover=cover,
-        )
-        for notice in notices:
-            log.warning(notice)
+        data, notices = write_pictures(document, figures, here, options)
+        _warn(notices)
         return data
 
     def to_bundle(self, *, page: bool = False) -> tuple[str, bytes]:
@@ -300,33 +297,46 @@ class Plan:
     def _rendered(self, *, page: bool, embed: bool) -> tuple[str, Rendered]:
         from limner.documents.writing import render
 
-        document, figures, glossary, cover = self._parts()
+        document, figures, options = self._parts(page)
         name = output_path(self.document, page=page).name
         rendered = render(
-            document, figures, name, page=page, glossary=glossary, cover=cover, embed=embed
+            document,
+            figures,
+            name,
+            page=page,
+            glossary=options.glossary,
+            cover=options.cover,
+            embed=embed,
         )
-        for notice in rendered.notices:
-            log.warning(notice)
+        _warn(rendered.notices)
         return name, rendered
 
-    def _parts(self) -> tuple[Document, list[Figure], list[GlossaryEntry], Figure | None]:
+    def _parts(
+        self, page: bool, assets: PathLike | None = None, url_prefix: str | None = None
+    ) -> tuple[Document, list[Figure], WriteOptions]:
         """All writing starts here, so every picture is checked to be the one that was chosen."""
-        document, fetcher = self.open(), Fetcher()
+        from limner.documents.writing import WriteOptions
 
-        def checked(picture: Picture) -> Picture:
-            return fetcher.fetched(relocated(picture))
-
+        document, checked = self.open(), Fetcher().checked
         for placement in self.shown:
             placement.picture = checked(placement.picture)
         figures = [placement.figure for placement in self.placements]
         words = [replace(w, pictures=tuple(map(checked, w.pictures))) for w in self.glossary]
         entries = glossary_entries(words) if words else []
-        return document, figures, entries, self.cover.figure if self.cover else None
+        folder = None if assets is None else Path(assets)
+        cover = self.cover.figure if self.cover else None
+        return document, figures, WriteOptions(page, folder, url_prefix, entries, cover)
+
+
+def _warn(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        log.warning(notice)
 
 
 def _refuse_twice(picture: Picture, shown: list[Placement]) -> None:
     if not isinstance(picture, Picture):
-        raise LimnerError(f"Give a limner.Picture, not {type(picture).__name__}.")
+        advice = "A hit has one as its `picture`, and Library.find() gives one by its name."
+        raise LimnerError(f"Give a limner.Picture, not {type(picture).__name__}. {advice}")
     if any(each.picture.id == picture.id for each in shown):
         raise LimnerError("That picture is in the document already.")
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +16,13 @@ from limner.articles.illustrating import illustrate
 from limner.articles.placement import Placement
 from limner.articles.plan import Plan, output_path
 from limner.articles.selection import InUse
-from limner.documents.cover import has_a_field, has_cover
+from limner.documents.cover import has_cover, has_cover_field
 from limner.documents.model import Document
-from limner.documents.reading import read_document
+from limner.documents.reading import NO_PROSE, read_document
 from limner.errors import DocumentError, LimnerError, PictureError, SourceError
 from limner.files import PathLike
 from limner.library.collection import Collection
 from limner.library.entry import Entry, copies_among, shots_of
-from limner.library.jobs import batches
 from limner.library.library import Library
 from limner.library.online.fetching import signature_at
 from limner.notices import Notice
@@ -32,9 +32,8 @@ from limner.pictures.signature import near_copies
 from limner.progress import progress
 
 ROUNDS = 6  # Of choosing again, for posts whose choice went to another.
-WORTH_REPEATING = (
-    0.8  # A less sure claim to a picture that fits another post better is often wrong.
-)
+# A less sure claim to a picture that fits another post better is often wrong.
+WORTH_REPEATING = 0.8
 
 Planned = Callable[[Path | Plan], Plan | None]  # None if that post cannot be planned.
 
@@ -68,7 +67,7 @@ def illustrate_site(
     `planner` is `illustrate` with any other options. A post whose `destination` exists is done,
     unless it is to be done `again`. With `cover`, one that has pictures but no cover is not.
     """
-    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if not Path(folder).is_dir():
         raise DocumentError(f"{folder} is not a folder.", paths=[folder])
     site = SitePlan(Path(os.path.realpath(folder)))
     taken = _Taken(library.collection() if library is not None and len(library) else Collection())
@@ -86,9 +85,9 @@ def illustrate_site(
             site.plans += [plan] if plan else []
             advance(1)
     first_choices = [(plan.placements[:], plan.cover) for plan in site.plans]
-    _share_out(site.plans, taken, planned)
+    _assign_pictures(site.plans, taken, planned)
     for index, plan in enumerate(site.plans):
-        if _take_back(plan, *first_choices[index]):
+        if _reuse_where_needed(plan, *first_choices[index]):
             plan = site.plans[index] = planned(plan) or plan  # For notes that are true of it now.
             fact = "Another post has one of these pictures too: nothing else fits."
             plan.notes.append(Notice("reused", fact))
@@ -129,7 +128,7 @@ class _Taken:
 
     def claim(self, pictures: list[Picture]) -> Iterator[bool]:
         """For each in turn, whether it was still free."""
-        for some in batches([*map(self._entry, pictures)], 64):
+        for some in batched(map(self._entry, pictures), 64, strict=False):
             shown, among = near_copies(shots_of(some), shots_of(self._entries)), copies_among(some)
             won: list[int] = []
             for index, entry in enumerate(some):
@@ -163,7 +162,7 @@ def _survey(
         try:
             document = read_document(path)
         except DocumentError as problem:
-            return why or ("no prose" if _lacks_prose(problem) else problem), InUse()
+            return why or ("no prose" if problem.notice.code == NO_PROSE else problem), InUse()
         why = why or ("a draft" if posts.is_draft(document) else "")
         done = is_done(document) or (outputs.get(path) in made and not again)
         shown = replace(document, pictures=(*document.pictures, *posts.covers_of(document)))
@@ -181,18 +180,14 @@ def _survey(
     return waiting
 
 
-def _lacks_prose(problem: DocumentError) -> bool:
-    return problem.notice.fact.endswith(("prose to illustrate.", "it is empty."))
-
-
 def _is_done(document: Document, k: int | None, cover: bool) -> bool:
-    if document.wishes or (cover and has_a_field(document) and not has_cover(document)):
+    if document.wishes or (cover and has_cover_field(document) and not has_cover(document)):
         return False
     by_limner = any(picture.limner_id for picture in document.pictures)
     return by_limner or len(document.pictures) >= (k or 1)
 
 
-def _share_out(plans: list[Plan], taken: _Taken, planned: Planned) -> None:
+def _assign_pictures(plans: list[Plan], taken: _Taken, planned: Planned) -> None:
     """The surest claim wins a picture, and pins it. A post that lost one chooses again."""
     lost: dict[int, list[str]] = defaultdict(list)
     asking = list(range(len(plans)))
@@ -220,7 +215,7 @@ def _share_out(plans: list[Plan], taken: _Taken, planned: Planned) -> None:
             plans[n] = new or plans[n]
 
 
-def _take_back(plan: Plan, first: list[Placement], cover: Placement | None) -> bool:
+def _reuse_where_needed(plan: Plan, first: list[Placement], cover: Placement | None) -> bool:
     """A picture is used twice rather than leave a post bare, or a wish or a cover unfilled."""
     filled = {each.wish for each in plan.placements}
     back = [each for each in first if each.wish and each.wish not in filled]

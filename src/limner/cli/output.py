@@ -39,9 +39,9 @@ def _destinations(documents: Sequence[Path], arguments: Namespace) -> list[Path]
     out, page = arguments.output, arguments.page
     if out is None:
         return [output_path(document, page=page) for document in documents]
-    if len(documents) == 1 and not (out.endswith(("/", os.sep)) or os.path.isdir(out)):  # noqa: PTH112
+    if len(documents) == 1 and not (out.endswith(("/", os.sep)) or Path(out).is_dir()):
         return [Path(out)]
-    if os.path.isfile(out):  # noqa: PTH113
+    if Path(out).is_file():
         raise limner.LimnerError(f"{out} is a file, but for several documents -o names a folder.")
     # Their folders are kept, so that many an index.md can go in one call.
     paths = [Path(os.path.abspath(document)) for document in documents]  # noqa: PTH100
@@ -65,17 +65,10 @@ def show(plan: limner.Plan, out: Path) -> None:
     from limner.pictures.wording import shorten
 
     say(f"{out}: {count(len(plan.placements), 'picture')}")
-    unit = unit_of(plan)
     for placement in plan.shown:
-        place = f"After paragraph {placement.paragraph}" if placement.paragraph else "At the top"
-        place += f" ({unit} {placement.line})" if placement.line else ""
-        if placement is plan.cover:
-            place = "Cover"
-        elif unit == "slide" and placement.line:
-            place = f"On slide {placement.line}"
         by_hand = placement.confidence == 1 and not placement.sentence
         fit = "your choice" if by_hand else f"confidence {placement.confidence:.0%}"
-        say(f"\n  {place}: {where(placement.picture)}, {fit}")
+        say(f"\n  {plan.place_of(placement)}: {where(placement.picture)}, {fit}")
         lines = {
             "wish" if placement.wish else "for": placement.wish or placement.sentence,
             "caption": "(draft) " * placement.caption_is_draft + placement.figure.caption
@@ -83,12 +76,14 @@ def show(plan: limner.Plan, out: Path) -> None:
             "alt": f"(draft) {placement.drafted_alt}" * placement.alt_is_draft,
             "caution": " ".join(placement.cautions),
             "credit": credit_text(placement.picture) or "rights unknown",
+            "terms": placement.picture.restrictions,
         }
         if placement is plan.cover:
             del lines["for"], lines["caption"]
         for label, text in lines.items():
             if text:
-                whole = label == "credit" and placement.picture.service  # Its links come last.
+                # An online picture's links come last, and so may an embargo.
+                whole = label == "terms" or (label == "credit" and placement.picture.service)
                 say(f"    {label + ':':9}{text if whole else shorten(text, 160)}")
     if plan.glossary:
         say(f"\n  Glossary: {', '.join(each.word for each in plan.glossary)}")

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from html import escape
+from itertools import takewhile
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from limner.documents import splicing
+from limner.documents.dates import date_in
 from limner.documents.glossary import HEADING
 from limner.documents.model import Document
 from limner.documents.outline import (
@@ -19,6 +22,7 @@ from limner.documents.outline import (
     tidy_lines,
 )
 from limner.documents.wishes import bracketed
+from limner.language.dates import iso_period
 from limner.text import decode
 
 if TYPE_CHECKING:
@@ -28,6 +32,7 @@ _NOTE = re.compile(r"\[Picture: (.*?) ?<([^<>]+)>\]\s*")
 _ILLUSTRATION = re.compile(r"\[Illustration:?(.*)\]", re.DOTALL)  # Project Gutenberg's mark.
 _SENTENCE_END = re.compile(r"""[.!?:…。！？।؟]["'”’»)\]」]*\s*$""")
 _ITEM = re.compile(r"\s*([-*•–]|\d{1,3}[.)])\s+")
+_BYLINE = re.compile(r"(?:By|BY|by|Von|Par|Por|Door) \w+\.? (?:\w+ )?[A-ZÀ-Þ]")
 _UNDERLINE = re.compile(r"\s*([=~*-])\1{2,}\s*")
 _LONGEST_WRAPPED_LINE = 100
 _LONGEST_HEADING = 70
@@ -35,7 +40,9 @@ _LONGEST_HEADING = 70
 
 def read(data: bytes, path: PurePath) -> Outline:
     text, _ = decode(data)
-    return outline([Block("matter", splicing.text_start(text)), *_blocks(text)])
+    blocks = _blocks(text)
+    date = date_in(" ".join(block.text for block in blocks if block.kind == "matter"))
+    return replace(outline([Block("matter", splicing.text_start(text)), *blocks]), date=date)
 
 
 def _blocks(text: str) -> list[Block]:
@@ -48,7 +55,16 @@ def _blocks(text: str) -> list[Block]:
             block.kind = "prose" if block.kind == "heading" else block.kind
     if blocks and blocks[0].kind == "heading":
         blocks[0].kind = "title"
+        for block in takewhile(_is_byline, blocks[1:-1]):
+            block.kind = "matter"
     return blocks
+
+
+def _is_byline(block: Block) -> bool:
+    """The writer or the date, or both, on a line or two below the title."""
+    is_short = len(block.text) <= 2 * _LONGEST_HEADING and not _ends_sentence(block.text)
+    is_named = _BYLINE.match(block.text) or len(iso_period(block.text)) == len("2026-05-01")
+    return block.kind in ("heading", "prose") and is_short and bool(is_named)
 
 
 def _is_note(line: str) -> bool:
@@ -135,8 +151,7 @@ def _spaced(text: str, offset: int, note: str) -> str:
 
 
 def _note(figure: PreparedFigure) -> str:
-    legend = "".join(f"{text} ({url})" if url else text for text, url in figure.legend)
-    return f"[Picture: {tidy(f'{legend or figure.alt} <{figure.source}>')}]"
+    return f"[Picture: {tidy(f'{figure.plain_legend or figure.alt} <{figure.source}>')}]"
 
 
 def _entry(entry: PreparedEntry) -> str:

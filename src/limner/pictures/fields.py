@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from limner.pictures import keywords
 from limner.pictures.dates import best_date
@@ -11,7 +12,8 @@ from limner.pictures.record import Picture, Private
 from limner.pictures.wording import is_file_name, tidy
 
 # Keyed by Picture's field names, by `keywords.FIELDS`, and by these: headline, licence_url, tool,
-# latitude, longitude, make, model, taken_utc, digitized, and unwanted (a reason from `marks`).
+# latitude, longitude, make, model, taken_utc, digitized, restrictions, and unwanted (a reason
+# from `marks`).
 Fields = dict[str, str]
 
 _TEXTS = (
@@ -28,6 +30,8 @@ _BOILERPLATE = re.compile(
     r"|created with sketch( beta)?\.|(layer|artboard|asset|group) ?\d*|[\W_]*",
     re.IGNORECASE,
 )
+# Facebook keeps its own code where IPTC's instructions belong.
+_NO_RESTRICTION = re.compile(r"(?i)|no?|none|false|0|(no (known )?|un)restrict\w+\.?|FBMD\w+")
 # Comments are where programs keep their own data: settings, identifiers, serial numbers.
 _MACHINE_COMMENT = re.compile(
     r"[{<\[]|\w+ ?[=:] ?[^\s;,]*[;,] ?\w+ ?[=:]|\w+=|(?=\S*[\d_])\S+$|[\W\d]+$|.*\ufffd"
@@ -47,7 +51,7 @@ def comment_as_caption(text: str) -> str:
 
 def keywords_only(fields: Fields) -> Fields:
     """What still counts of a layer that is outranked as a whole."""
-    kept = {name: fields.get(name, "") for name in ("people", "private")}
+    kept = {name: fields.get(name, "") for name in ("people", "private", "restrictions")}
     return kept | {"other_tags": f"{fields.get('tags', '')}\n{fields.get('other_tags', '')}"}
 
 
@@ -61,8 +65,11 @@ def without_boilerplate(fields: Fields) -> Fields:
     return kept
 
 
-def merge(layers: Iterable[Fields]) -> Picture:
-    """Each field is taken from the first layer that has it. No keyword is lost."""
+def merge(layers: Iterable[Fields], *, is_published: bool = False) -> Picture:
+    """Each field is taken from the first layer that has it. No keyword is lost.
+
+    A keyword that looks like a person's name is private, unless the picture `is_published`.
+    """
     layers = list(filter(None, layers))
     found: Fields = {}
     for layer in layers:
@@ -70,10 +77,15 @@ def merge(layers: Iterable[Fields]) -> Picture:
             if name in layer and not found.get(name):
                 found[name] = tidy(layer[name])
     tags, private_tags = keywords.split_keywords(layers)
+    if not is_published:
+        printed = " ".join(found.get(name, "") for name in ("caption", "headline", "title", "alt"))
+        names = [tag for tag in tags if keywords.has_first_name(tag) and tag not in printed]
+        tags, private_tags = tuple(t for t in tags if t not in names), (*names, *private_tags)
     positions = (parse_position(*_pair(layer, "latitude", "longitude")) for layer in layers)
     dates = [(layer[n], n == "taken_utc") for layer in layers for n in _TAKEN if n in layer]
     # For a scan, the time that it was digitized is not that of the picture.
     digitized = ((layer["digitized"], False) for layer in layers if "digitized" in layer)
+    restrictions = _restrictions(layers)
     return Picture(
         caption=found.get("caption") or found.get("headline", ""),
         alt=found.get("alt", ""),
@@ -82,7 +94,8 @@ def merge(layers: Iterable[Fields]) -> Picture:
         creator=found.get("creator", ""),
         credit=found.get("credit", ""),
         rights=found.get("rights", ""),
-        licence=_licence(layers),
+        licence=_uncertain(_licence(layers)) if restrictions else _licence(layers),
+        restrictions=restrictions,
         page_url=found.get("page_url", ""),
         creator_url=found.get("creator_url", ""),
         group=found.get("group", ""),
@@ -103,15 +116,28 @@ def _pair(layer: Fields, one: str, other: str) -> tuple[str, str]:
 
 
 def _licence(layers: list[Fields]) -> Licence:
-    notices: dict[
-        str, None
-    ] = {}  # Each is read with those that outrank it, which may contradict it.
+    # Each is read with those that outrank it, which may contradict it.
+    notices: dict[str, None] = {}
     for layer in layers:
         notices |= dict.fromkeys(filter(None, _pair(layer, "rights", "credit")))
         stated = stated_licence(*_pair(layer, "licence", "licence_url"))
         if (licence := stated if stated.name else licence_in("; ".join(notices))).name:
             return licence
     return UNKNOWN
+
+
+def _restrictions(layers: list[Fields]) -> str:
+    """Those of every layer, since an outranked one binds all the same."""
+    notes = (tidy(line) for layer in layers for line in layer.get("restrictions", "").split("\n"))
+    return "; ".join(dict.fromkeys(n for n in notes if not _NO_RESTRICTION.fullmatch(n)))
+
+
+def _uncertain(licence: Licence) -> Licence:
+    """Beside "Editorial use only" nothing is allowed for certain."""
+    commercial, modifiable = (
+        None if allowed else allowed for allowed in (licence.commercial, licence.modifiable)
+    )
+    return replace(licence, commercial=commercial, modifiable=modifiable)
 
 
 def _camera(layer: Fields) -> str:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limner.pictures.positions import Position
+from limner.pictures.wording import without_accents
 
 TABLE = Path(__file__).parents[1] / "data/places.npz"
 TOWN, REGION, COUNTRY = range(3)
@@ -77,10 +78,17 @@ def gazetteer() -> Gazetteer:
     return Gazetteer(**columns)
 
 
+@cache
+def first_names() -> frozenset[str]:
+    """In lower case. They are read without the places, which take far longer."""
+    with np.load(TABLE) as table:
+        return frozenset(table["first_names"].tobytes().decode().split("\n"))
+
+
 def fold(name: str) -> str:
     """Without case, accents or punctuation, so that "St. Gallen" finds "Saint Gallen"."""
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN_LETTERS))
-    words = re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters))
+    letters = unicodedata.normalize("NFKC", name.casefold().translate(_PLAIN_LETTERS))
+    words = re.findall(r"[^\W_]+", without_accents(letters))
     return " ".join(_SHORT_FORMS.get(word, word) for word in words)
 
 

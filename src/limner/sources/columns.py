@@ -4,8 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from limner.language.dates import iso_period
 from limner.pictures import keywords, marks
+from limner.pictures.dates import iso_date
 from limner.pictures.fields import Fields, keywords_only
+from limner.pictures.licences import licence_in
 from limner.workbooks import cell_text
 
 # For each field, in order of preference. Case, spaces and punctuation do not count.
@@ -21,20 +24,26 @@ _NAMES = {
     "headline": "headline",
     "tags": "tags tag keywords keyword subject subjects labels label categories category",
     "trees": "hierarchicalsubject hierarchicalkeywords tagslist lastkeywordxmp catalogsets",
-    "other_tags": "othertags xpkeywords supplementalcategories",
+    "other_tags": "othertags xpkeywords supplementalcategories location city country",
     "people": "people person persons personinimage peopleshown faces regionname "
     "regionpersondisplayname personen personnes",
     "private": "privatetags privatekeywords",
     "creator": "creator author photographer artist byline illustrator owner takenby photoby",
-    "credit": "credit credits creditline photocredit imagecredit attribution agency",
+    "credit": "credit credits creditline photocredit imagecredit attribution agency supplier",
     "rights": "rights copyright copyrightnotice",
     "licence": "licence license licencename licensename licencetype licensetype usageterms",
+    "usage": "usagerights rightsusage usage",  # A licence, or else a restriction.
+    "restrictions": "restrictions restriction usagerestrictions specialinstructions instructions",
+    "embargo": "embargo embargoed embargodate embargountil embargoeduntil",
     "licence_url": "licenceurl licenseurl licencelink licenselink webstatement",
     "page_url": "pageurl sourceurl foreignlandingurl landingurl page link url",
     "source": "source",
     "creator_url": "creatorurl authorurl photographerurl",
     "group": "group album collection",
-    "taken": "taken datetaken datetimeoriginal capturedate capturetime",
+    "taken": "taken datetaken datetimeoriginal capturedate capturetime datecaptured "
+    "dateshot shotdate shootdate photodate aufnahmedatum",
+    # It may be the day of a scan or an upload, so any time that a camera recorded outranks it.
+    "digitized": "date datecreated creationdate created datum fecha",
     "latitude": "latitude lat gpslatitude gpslat breitengrad latitud",
     "longitude": "longitude lon lng long gpslongitude gpslon gpslng längengrad longitud",
     "position": "gpsposition gps coordinates latlon latlng latlong",
@@ -47,35 +56,25 @@ _NAMES = {
 }
 LISTS = ("trees", *keywords.FIELDS)  # Fields that gather all their columns.
 _UNWANTED = {"trashed": marks.TRASHED, "rejected": marks.REJECTED, "hidden": marks.HIDDEN}
-KEPT_WHEN_OUTRANKED = {field: field for field in (*LISTS, *_UNWANTED, "rating")} | {
+_RESTRICTIONS = ("usage", "restrictions", "embargo")
+KEPT_WHEN_OUTRANKED = {field: field for field in (*LISTS, *_UNWANTED, *_RESTRICTIONS, "rating")} | {
     "tags": "other_tags",
     "trees": "other_tags",
 }
+DATES = ("taken", "digitized")
+_EITHER = re.compile(r"[/&]| (?:or|and) ")
+_NO = re.compile(r"no?|false|0", re.IGNORECASE)
+# "Do not use for advertising" is only a restriction.
+_BAN = re.compile(
+    r"(?i)(do not (use|publish)|not for (use|publication)|(picture )?kill(ed)?)\s*($|[-–—:.!(])"
+)
 _YES = re.compile(r"y|yes|true|x|1|ja|wahr|oui|vrai|s[ií]|[✓✔]", re.IGNORECASE)
 _FIELDS = {
     name: (field, rank)
     for field, names in _NAMES.items()
     for rank, name in enumerate(names.split())
 }
-_BLANKS = frozenset(
-    [
-        "",
-        "-",
-        "–",
-        "—",
-        "?",
-        "??",
-        "???",
-        "n/a",
-        "#n/a",
-        "na",
-        "nan",
-        "null",
-        "none",
-        "unknown",
-        "\\n",
-    ]
-)
+_BLANKS = frozenset(["", *r"- – — ? ?? ??? n/a #n/a na nan null none unknown \n".split()])  # noqa: SIM905
 _LIST = re.compile(r"""\[\s*(?:['"].*['"]\s*)?\]""", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 
@@ -84,8 +83,13 @@ _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 def field_of(heading: str) -> tuple[str, int] | None:
     """The field that a column holds, and its rank among that field's names."""
     # "XMP:Title", "Tags (comma separated)" and "Keyword 2" are plain names with trimmings.
-    name = re.sub(r"^[\w-]+:(?=\w)|\(.*\)|[\W\d_]", "", heading[:100].casefold())
-    return _FIELDS.get(name)
+    plain = re.sub(r"^[\w-]+:(?=\w)|\(.*\)", "", heading[:100].casefold())
+    whole, *parts = (re.sub(r"[\W\d_]", "", name) for name in (plain, *_EITHER.split(plain)))
+    if whole in _FIELDS or not _FIELDS.keys() >= set(parts):
+        return _FIELDS.get(whole)
+    # "Photographer / Agency" holds a credit line, and "Caption or description" a caption.
+    named = [_FIELDS[part] for part in parts]
+    return next((each for each in named if each[0] == "credit"), named[0])
 
 
 def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
@@ -102,6 +106,17 @@ def row_fields(columns: Sequence[str], cells: Sequence[str]) -> Fields:
             fields["unwanted"] = _UNWANTED[field]
         elif field == "rating" and re.fullmatch(r"[-−–]1([.,]0*)?|\(1\)|1-", cell):
             fields["unwanted"] = marks.REJECTED
+        elif field in DATES:
+            fields.setdefault(field, iso_date(cell) or iso_period(cell) or cell)
+        elif field == "usage" and licence_in(cell).name:
+            fields.setdefault("licence", cell)
+        elif field == "embargo":
+            lists.setdefault("restrictions", []).extend(
+                [f"Embargo: {cell}"] * (not _NO.fullmatch(cell))
+            )
+        elif field in ("restrictions", "usage"):
+            lists.setdefault("restrictions", []).append(cell)
+            fields |= {"unwanted": marks.REJECTED} if _BAN.match(cell) else {}
         else:
             # The apostrophe that keeps a spreadsheet from running a cell as a formula.
             fields.setdefault(field, re.sub(r"^'(?=[-=+@])", "", cell))

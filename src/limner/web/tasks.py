@@ -43,13 +43,20 @@ def unseen(source: SourceInfo) -> int:
 def start(task: Task, desk: Desk) -> None:
     def work() -> list[str]:
         lines = _do(task, desk)
-        strike_off(id_of(task), desk)
+        remove_unfinished(id_of(task), desk)
         return lines
 
-    desk.worker.start(work, id_of(task), before=lambda: _note(id_of(task), [task], desk))
+    id, adds_pictures = id_of(task), task.do in ("index", "pack", "look")
+    desk.worker.start(work, id, lambda: _note(id, [task], desk), adds_pictures)
 
 
-def strike_off(id: str, desk: Desk) -> None:
+def start_indexing(source: PurePath, desk: Desk) -> None:
+    """For a server that is starting. A download that nobody asked for is left to the page."""
+    look = bool(desk.pixels) or not shipped_encoders().pictures.download
+    start(Task("index", str(source), look), desk)
+
+
+def remove_unfinished(id: str, desk: Desk) -> None:
     _note(id, [], desk)
 
 

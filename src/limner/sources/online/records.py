@@ -51,11 +51,8 @@ def plain_text(html: object) -> str:
     text = str(html)[: 2 * MAX_LENGTH] if isinstance(html, str | int | float) else ""
     if "<" in text or "&" in text:
         parser = _VisibleText()
-        try:
-            parser.feed(text)
-            parser.close()
-        except AssertionError:  # How html.parser rejects a malformed `<![`.
-            pass
+        parser.feed(text)
+        parser.close()
         text = "".join(parser.parts)
     return tidy(text)
 
@@ -74,7 +71,7 @@ def record(
     fields["tags"] = "\n".join(list(map(plain_text, tags))[:_MOST_TAGS])
     width, height = (min(max(0, int(side or 0)), 10**6) for side in size)
     return replace(
-        merge([fields]),
+        merge([fields], is_published=True),
         names=fields.get("names", ""),
         url=link(url),
         thumbnail_url=link(thumbnail),

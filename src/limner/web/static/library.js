@@ -60,18 +60,22 @@ export function libraryScreen() {
     h("summary", "Folders and filters"),
     h("div.stack", h("h2.label", "Folders"), sourceList(), filterControls(), onlineControls()),
   );
-  const shelves = h(
+  const browser = h(
     "div.stack",
     jobReport(),
     lookOffer(),
     search.form("Search the pictures"),
     found.shown(search.text ? "Searching…" : "Loading…", results),
   );
-  return [title, h("div.shelves", h("aside", { "aria-label": "Sources" }, panel), shelves)];
+  return [title, h("div.library", h("aside", { "aria-label": "Sources" }, panel), browser)];
 }
 
 function wordsForm(picture, close) {
-  const before = { caption: picture.caption, alt: picture.alt, tags: picture.tags.join(", ") };
+  const before = {
+    caption: picture.full_caption || picture.caption,
+    alt: picture.full_alt || picture.alt,
+    tags: picture.tags.join(", "),
+  };
   const box = (name) => h("textarea", { name, rows: 3, maxlength: 5000, value: before[name] });
   const save = async (typed) => {
     const words = Object.fromEntries(Object.entries(typed).filter(([f, v]) => v !== before[f]));
@@ -94,13 +98,14 @@ function showDetails({ picture }) {
   const { licence } = picture;
   const mayEdit = status.may_refresh && !picture.service;
   const words = {
-    Caption: picture.caption,
+    Caption: picture.full_caption || picture.caption,
     "Alt text": picture.alt !== picture.caption && picture.alt,
     Tags: picture.tags.join(", "),
   };
   const facts = {
     ...(!mayEdit && words),
     Credit: credit(picture),
+    Restrictions: picture.restrictions,
     "Commercial use": ALLOWED.get(licence.commercial),
     Changes: ALLOWED.get(licence.modifiable),
     Taken: picture.taken.replace("T", " ").slice(0, 16),

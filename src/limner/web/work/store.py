@@ -95,7 +95,9 @@ class Store:
     def _opened(self) -> sqlite3.Connection:
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
         self.path.touch(0o600)
-        connection = sqlite3.connect(self.path, 30, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self.path, timeout=30, isolation_level=None, check_same_thread=False
+        )
         [version] = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             connection.close()
@@ -146,7 +148,7 @@ class Store:
             self._go_to(sql, id, number)
             return True
 
-    def travel(self, id: str, revision: int, steps: int) -> bool:
+    def move_in_history(self, id: str, revision: int, steps: int) -> bool:
         """Undo or redo. False if the work is no longer at `revision`."""
         with self._transaction() as sql:
             asked = "SELECT step FROM works WHERE id = ? AND revision = ?"
