@@ -3,6 +3,7 @@
 import pytest
 from samples import read_all, save_picture
 
+import limner
 from limner.errors import PictureError
 from limner.pictures.credit import credit_text
 from limner.sources.columns import field_of
@@ -148,11 +149,30 @@ def test_an_instruction_that_bans_a_picture_leaves_it_out(note, folder):
         read(folder, found.listings[0])
 
 
+@pytest.mark.parametrize(
+    ("note", "is_used"),
+    [
+        ("Embargoed until Friday", False),
+        ("Embargo: 1 March 2999", False),
+        ("Hold for release 2999-03-01; editorial use only", False),
+        ("Embargo: 1 March 2021", True),
+        ("No embargo", True),
+        ("Editorial use only", True),
+    ],
+)
+def test_a_picture_is_left_out_while_its_embargo_lasts(folder, note, is_used):
+    write(folder / "pictures.csv", f"file,caption,Instructions\n1234.jpg,A heron in a pond,{note}")
+    story = write(folder / "story.md", "A grey heron waded in the pond.")
+    plan = limner.illustrate(story, limner.Library.of(folder, pixels=False), cover=True)
+    assert bool(plan.shown) == is_used
+    assert ("embargo" in [each.code for each in plan.notes]) != is_used
+
+
 def test_the_command_shows_restrictions_and_publishes_none(folder, command):
     write(folder / "pictures.csv", "file,caption,Embargo\n1234.jpg,A grey heron in a pond,Friday")
     story = write(folder / "story.md", "A grey heron waded in the pond.")
     arguments = "--pictures", folder, "--no-pixels"
-    assert "terms:   Embargo: Friday" in command("illustrate", story, *arguments).out
+    assert "terms:   Embargo: Friday" in command("illustrate", story, "--fill", *arguments).out
     assert "Terms: Embargo: Friday" in command("search", "heron", *arguments).out
     [copy] = (folder / "story.illustrated-pictures").iterdir()
     assert b"Friday" not in (folder / "story.illustrated.md").read_bytes() + copy.read_bytes()

@@ -249,7 +249,7 @@ def test_what_the_released_desk_saved_in_the_browser_is_brought_over_whole(page,
 
 def test_a_long_caption_is_edited_whole_and_a_figure_names_its_file_and_day(page, serving):
     caption = "A grey heron waded in the pond. " + "It had been there since the morning. " * 8
-    api = serving({"VC1.jpg": {"caption": caption, "Date": "14 March 2024", "Embargo": "Friday"}})
+    api = serving({"VC1.jpg": {"caption": caption, "Date": "14 March 2024", "Embargo": "2024"}})
     page.goto(api.url + "#library")
     page.locator(".thumb").click()
     expect(page.locator("dialog textarea[name=caption]")).to_have_value(caption.strip())
@@ -257,7 +257,7 @@ def test_a_long_caption_is_edited_whole_and_a_figure_names_its_file_and_day(page
     screen(page, "Illustrate")
     illustrate(page, "A grey heron waded in the pond.")
     expect(page.locator(".origin")).to_have_text("VC1.jpg · taken 2024-03-14")
-    expect(page.locator(".placed .caution")).to_have_text("Embargo: Friday")
+    expect(page.locator(".placed .caution")).to_have_text("Embargo: 2024")
 
 
 def test_a_proposal_made_during_indexing_is_made_again_at_its_end(page, serve, captioned):

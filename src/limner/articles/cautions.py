@@ -15,6 +15,7 @@ import numpy as np
 
 from limner.articles.article import Article
 from limner.articles.auto.features import Table
+from limner.articles.embargo import is_embargoed
 from limner.articles.model import Model
 from limner.language.names import Name, is_ordinary, names_in, years_in
 from limner.language.sentences import sentences
@@ -55,6 +56,8 @@ class Cautions:
         self._near: dict[int, list[_Mention]] = {}
 
     def __call__(self, picture: Picture, place: int) -> list[str]:
+        if is_embargoed(picture):
+            return ["It is under an embargo."]
         if not (pairs := list(self.pairs(picture, place))):
             return []
         table = Table.of(

@@ -190,6 +190,8 @@ class Plan:
 
     def reword(self, index: Index, *, caption: str | None = None, alt: str | None = None) -> None:
         """What is not given stays."""
+        if not all(isinstance(words, str | None) for words in (caption, alt)):
+            raise LimnerError("Give a caption or an alt text as a string.")
         placement = self._placement(index)
         placement.caption = placement.caption if caption is None else caption
         placement.alt = placement.alt if alt is None else alt

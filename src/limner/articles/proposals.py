@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from limner.articles.embargo import is_embargoed
 from limner.articles.placement import Alternative, Placement
 from limner.articles.ranking import Offer, Option
 from limner.articles.selection import InUse, Rules, Selection
@@ -65,6 +66,9 @@ def placement_of(
 def withheld_notice(offer: Offer) -> Notice:
     picture = offer.picture
     name = picture.page_url if picture.service else picture.path
+    if is_embargoed(picture):
+        fact = f"Left out {name}, which may not be published yet ({picture.restrictions})."
+        return Notice("embargo", fact, paths=[picture.path])
     fact = f"Left out {name}, which may mislead. {' '.join(offer.options[0].cautions)}"
     return Notice("may-mislead", fact, paths=[picture.path])
 

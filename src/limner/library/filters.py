@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
@@ -46,6 +46,15 @@ class Filters:
             object.__setattr__(self, name, period(str(value))[end].isoformat() if value else None)
         if self.since and self.until and str(self.since) > str(self.until):
             raise LimnerError(f"No day is both since {self.since} and until {self.until}.")
+
+    def within(self, since: str | None, until: str | None) -> Filters:
+        """With the dates narrowed further. They are never widened."""
+        asked = Filters(since=since, until=until)
+        return replace(
+            self,
+            since=max(filter(None, (self.since, asked.since)), key=str, default=None),
+            until=min(filter(None, (self.until, asked.until)), key=str, default=None),
+        )
 
     @property
     def exclusions(self) -> Filters:

@@ -35,14 +35,9 @@ class Workspace:
 
     def narrowed(self, since: str | None, until: str | None, only: list[str]) -> Filters:
         """An assistant may add to the user's filters, and never lift one."""
-        own, asked = self.filters, Filters(since=since, until=until)
+        own = self.filters.within(since, until)
         ids = tuple(self.picture(name).id for name in only) if own.only_pictures else tuple(only)
-        return replace(
-            own,
-            since=max((str(day) for day in (own.since, asked.since) if day), default=None),
-            until=min((str(day) for day in (own.until, asked.until) if day), default=None),
-            only_pictures=ids or own.only_pictures,
-        )
+        return replace(own, only_pictures=ids or own.only_pictures)
 
     def remember_online(self, pictures: Iterable[Picture]) -> None:
         """Online pictures are in no library, so only those that were found can be named."""

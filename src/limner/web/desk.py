@@ -80,14 +80,12 @@ class Desk:
         return f"{digest(*facts):x}"
 
     def filters_for(self, scope: Scope) -> Filters:
-        own, asked = self.filters, Filters(since=scope.since, until=scope.until)
+        own = self.filters.within(scope.since, scope.until)
         return replace(
             own,
             commercial=own.commercial or scope.commercial,
             modifiable=own.modifiable or scope.modifiable,
             min_size=max(own.min_size, scope.min_size),
-            since=max(filter(None, (own.since, asked.since)), key=str, default=None),
-            until=min(filter(None, (own.until, asked.until)), key=str, default=None),
             exclude_pictures=(*own.exclude_pictures, *scope.exclude),
         )
 
