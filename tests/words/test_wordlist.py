@@ -60,6 +60,14 @@ def test_unusable_lists_are_refused(text, message):
         "Deutsch;Englisch\nEule;owl\nEnte;duck",
         "English - German\nowl - Eule\nduck - Ente",
         "| Word | Swahili |\n|---|---|\n| owl | Eule |\n| duck | Ente |",
+        "owl：Eule\nduck＝Ente",
+        "owl      Eule\nduck     Ente",
+        "owl / Eule\nduck / Ente",
+        "owl ..... Eule\nduck .... Ente",
+        "owl Eule\nduck Ente",
+        "owl-Eule\nduck-Ente",
+        "owl - Eule, duck - Ente",
+        "1. owl: Eule  2. duck: Ente",
         "word,Tigrinya\nowl,Eule\nduck,Ente",
     ],
 )
@@ -83,3 +91,45 @@ def test_what_could_be_read_in_two_ways_is_said():
     assert "translation" in listed.notes[0]
     assert parse_words("bank - Bank\nbank - Ufer") == [ListedWord("bank", "", "Bank; Ufer")]
     assert "Example" in parse_words("Word,Example\nowl,I saw an owl").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "reported"),
+    [
+        ("1. owl 2. duck 3. ice cream", []),
+        ("1. owl       3. ice cream\n2. duck", []),
+        ("4) owl\t6) ice cream\n5) duck", []),
+        ("A. owl\nB. duck\nC. ice cream", []),
+        ("I. owl ______\nII. duck ______\nIII. ice cream ______", []),
+        ("owl, duck and ice cream.", []),
+        ("Words: owl, duck, ice cream", [1]),
+        ("Week 3: owl, duck\nice cream", [1]),
+        ("Unit 4 Vocabulary\nowl\nduck\nice cream", [1]),
+        ("Name: ______ Date: ______\n1. owl\n2. duck\n3. ice cream", [1]),
+        ("Birds\n-----\nowl\nduck\n\nFood\n====\nice cream", [1, 6]),
+        ("owl\nduck\n---\nice cream", []),
+    ],
+)
+def test_a_handout_is_read_as_its_words(text, reported):
+    listed = parse_words(text)
+    assert listed == list(map(ListedWord, ["owl", "duck", "ice cream"]))
+    assert [note.split(",")[0] for note in listed.notes] == [f"Line {n}" for n in reported]
+
+
+@pytest.mark.parametrize(
+    ("text", "entries"),
+    [
+        ("run (v.) to go fast", [("run", "verb", "to go fast")]),
+        ("owl n. a night bird", [("owl", "noun", "a night bird")]),
+        ("owl /aʊl/ - Eule", [("owl", "", "/aʊl/ Eule")]),  # noqa: RUF001
+        ("(to) swim", [("to swim",)]),
+        ("Fruit: apple, pear, plum", [("apple",), ("pear",), ("plum",)]),
+        ("big: large, huge, giant", [("big", "", "large, huge, giant")]),
+        ("E. coli\nT. rex", [("E. coli",), ("T. rex",)]),
+        ("die Eule\ndie Ente", [("die Eule",), ("die Ente",)]),
+        ("tea, fish and chips, jam", [("tea",), ("fish and chips",), ("jam",)]),
+        ("1. seven - the number 7. It is odd", [("seven", "", "the number 7. It is odd")]),
+    ],
+)
+def test_look_alike_lines_are_told_apart(text, entries):
+    assert parse_words(text) == [ListedWord(*entry) for entry in entries]

@@ -18,6 +18,7 @@ _PARTS = {
     wordnet.ADVERB: r"adv|adverb",
 }
 _MARKERS = {"a": wordnet.NOUN, "an": wordnet.NOUN, "the": wordnet.NOUN, "to": wordnet.VERB}
+_OPTIONAL_MARKER = re.compile(rf"^\(({'|'.join(_MARKERS)})\) ?")  # As in "(to) swim".
 _HINTED = re.compile(r"(.+?)\s*\(([^()]+)\)")
 
 
@@ -34,6 +35,7 @@ class Query:
         if not isinstance(word, str) or len(word) > LONGEST or len(str(hint)) > LONGEST:
             raise LimnerError(f"A word or a hint is text of at most {LONGEST} characters.")
         word, hint = one_line(word), one_line("" if hint is None else str(hint))
+        word = _OPTIONAL_MARKER.sub(r"\1 ", word)
         if hinted := _HINTED.fullmatch(word):
             word, hint = hinted[1], hint or hinted[2]
         if not words(word):

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from limner.errors import LimnerError
 from limner.files import read_bytes, reason
@@ -15,8 +14,9 @@ from limner.notices import Notice
 from limner.tables import WORKBOOKS, numbered_rows
 from limner.text import decode
 from limner.words.headings import Columns, columns_of
-from limner.words.pictograms.translating import is_english
-from limner.words.query import Query, one_line
+from limner.words.list_lines import Line, Rows, lines_of, rows_of
+from limner.words.pictograms.translating import ARTICLES, is_english
+from limner.words.query import LONGEST, Query, one_line
 
 MOST_WORDS = 1_000
 MAX_BYTES = 2**20
@@ -24,13 +24,9 @@ LONGEST_DEFINITION = 1_000
 MOST_NOTES = 20
 SUFFIXES = (".txt", ".csv", ".tsv", ".md", *WORKBOOKS)
 
-_MARKER = re.compile(
-    r"[-–•*·▪◦☐]\s*(?:\[[ x]\]\s*)?|\(?\d{1,4}(?:[.):](?!\d)|\s+[-–—=](?=\s))\s*|[a-z]\)\s+"
-)
-_NUMBER = re.compile(r"(\d{1,4})\s+(?=\S)")
-_DEFINED = re.compile(r"(?<!\s)(?:\s++[-–]\s|\s*+(?:[-=]+>|[=—→]|:(?!\d)))(?![^()]{0,200}+\))")
-_SEPARATOR = re.compile(r"[,;|](?![^()]{0,200}+\))")
-_EMPHASIS = re.compile(r"(\*\*|__)(?=\w)(.{1,200}?)\1")
+_TITLE_WORD = re.compile(r"\b(?:words|vocab\w*|spellings?|list|(?:unit|week|lesson|chapter) \d+)\b")
+_READ_AS_PAIRS = "and any like it were read as a word and its translation"
+_WORD_GAP = re.compile(r"[ -]")
 
 
 @dataclass(frozen=True)
@@ -48,14 +44,6 @@ class WordList(list[ListedWord]):
         self.notes = list(notes)
 
 
-class _Line(NamedTuple):
-    number: int
-    cells: list[str]
-    is_marked: bool = False  # By a number or a bullet.
-    is_defined: bool = False  # Its cells stand apart by a dash, a colon or the like.
-    is_heading: bool = False
-
-
 def read_words(path: Path) -> WordList:
     data = read_bytes(path, MAX_BYTES)
     is_table = path.suffix.lower() in (".csv", ".tsv", *WORKBOOKS)
@@ -70,14 +58,7 @@ def parse_words(text: str) -> WordList:
     """From text that was typed or pasted."""
     if len(text) > MAX_BYTES:
         raise LimnerError(f"The list is longer than the limit of {MAX_BYTES:,} characters.")
-    rows = []
-    for number, line in enumerate(text.lstrip("\ufeff").splitlines(), 1):
-        line = _EMPHASIS.sub(r"\2", line)
-        if line.lstrip().startswith("|"):  # A Markdown table.
-            rows.append((number, line.strip().strip("|").split("|")))
-        else:
-            rows.append((number, line.split("\t") if "\t" in line.strip() else [line]))
-    return _listed(rows)
+    return _listed(rows_of(text))
 
 
 def distinct(listed: Iterable[ListedWord | str]) -> list[ListedWord]:
@@ -100,15 +81,12 @@ def distinct(listed: Iterable[ListedWord | str]) -> list[ListedWord]:
     return list(found.values())
 
 
-def _listed(rows: list[tuple[int, list[str]]]) -> WordList:
-    rows = [(number, row) for number, row in rows if any(map(words, row))]
+def _listed(rows: Rows) -> WordList:
     _check_length(len(rows))
-    numbers = [int(m[1]) for _, row in rows if (m := re.match(r"\s*(\d{1,4})\W", row[0]))]
-    is_counted = numbers == [1] or any(n + 1 in numbers for n in numbers[:20])  # Not "3 bears".
-    lines = [_line(number, row, is_counted) for number, row in rows]
+    lines = lines_of(rows)
     reader = _Reader()
     for start, line in enumerate(lines[:10]):
-        columns = columns_of(line.cells)
+        columns = None if _is_row_of_words(line) else columns_of(line.cells)
         if columns and (start == 0 or len(columns.texts) or _is_titled(lines, start)):
             return reader.table(lines[:start], columns, line, lines[start + 1 :])
     return reader.plain(lines)
@@ -120,21 +98,7 @@ def _check_length(length: int) -> None:
         raise LimnerError(f"A list has at most {MOST_WORDS:,} words.")
 
 
-def _line(number: int, row: list[str], is_counted: bool) -> _Line:
-    first, *rest = (" ".join(cell.split()) for cell in row)
-    marker = _MARKER.match(first) or (_NUMBER.match(first) if is_counted else None)
-    first = first[marker.end() :] if marker else first
-    is_heading = not marker and not any(rest) and (first.startswith("#") or first.endswith(":"))
-    cells, is_defined = [first, *rest], False
-    if not rest and not is_heading and len(first) < 10_000:
-        cells = _DEFINED.split(first, 1)
-        is_defined = len(cells) > 1
-        cells = cells if is_defined else _SEPARATOR.split(first)
-    cells = [cell.strip().strip('"') for cell in cells]
-    return _Line(number, cells, bool(marker), is_defined, is_heading)
-
-
-def _is_titled(lines: list[_Line], start: int) -> bool:
+def _is_titled(lines: list[Line], start: int) -> bool:
     """Whether the lines above this one are a title, and not words of a list that has "word"."""
     wider = sum(map(bool, lines[start].cells)) > 1
     return all(wider or len(" ".join(line.cells).split()) > 1 for line in lines[:start])
@@ -146,16 +110,16 @@ def _is_word(cell: str) -> bool:
 
 class _Reader:
     def __init__(self) -> None:
-        self._entries: list[tuple[_Line, ListedWord]] = []
+        self._entries: list[tuple[Line, ListedWord]] = []
         self._notes: list[tuple[int, Notice]] = []
 
-    def _note(self, line: _Line, code: str, what: str) -> None:
+    def _note(self, line: Line, code: str, what: str) -> None:
         first = islice(filter(None, line.cells), 21)  # A long row may get a note for each cell.
         text = one_line(", ".join(cell[:200] for cell in first))[:60]
         self._notes.append((line.number, Notice(code, f"Line {line.number}, “{text}”, {what}.")))
 
     def table(
-        self, above: list[_Line], columns: Columns, head: _Line, body: list[_Line]
+        self, above: list[Line], columns: Columns, head: Line, body: list[Line]
     ) -> WordList:
         for line in above:
             self._note(line, "list-heading", "was taken for a heading")
@@ -182,39 +146,54 @@ class _Reader:
             self._note(head, "list-column", f"heads a table, and nothing is read under {named}")
         return self._finished()
 
-    def plain(self, lines: list[_Line]) -> WordList:
+    def plain(self, lines: list[Line]) -> WordList:
         first_marked = next((line.number for line in lines if line.is_marked), 0)
-        body = []
+        body, rows_of_words = [], []
         for line in lines:
             cells = list(filter(_is_word, line.cells[:1] if line.is_defined else line.cells))
-            if line.is_heading or (line.number < first_marked and _is_title(line)):
+            is_above = line.number < first_marked
+            if _is_row_of_words(line):
+                self._note(line, "list-heading", "was taken for a heading and its words")
+                rows_of_words.append(line._replace(cells=_items(line.cells[1]), is_defined=False))
+            elif line.is_heading or _is_title(line, is_above, line is lines[0] and len(lines) > 1):
                 self._note(line, "list-heading", "was taken for a heading")
             elif not cells:
                 self._note(line, "list-no-word", "has no word")
             else:
-                body.append(line if line.is_defined else line._replace(cells=cells))
+                body.append(line if line.is_defined else line._replace(cells=_without_and(cells)))
+        body = self._with_run_on_translations(body)
         paired = self._are_paired([line for line in body if line.cells[1:] and not line.is_defined])
-        for line in body:
-            if line.is_defined or paired:
+        for line in [*body, *rows_of_words]:
+            if line.is_defined or (paired and line not in rows_of_words):
                 entry = ListedWord(line.cells[0].rstrip("."), "", ", ".join(line.cells[1:]))
                 self._entries.append((line, entry))
             else:
                 self._entries += [(line, ListedWord(cell.rstrip("."))) for cell in line.cells]
+        if rows_of_words:
+            self._entries.sort(key=lambda each: each[0].number)
         return self._finished()
 
-    def _are_paired(self, rows: list[_Line]) -> bool:
+    def _with_run_on_translations(self, lines: list[Line]) -> list[Line]:
+        """If most lines run from English into another language, as "owl Eule" and "owl-Eule" do."""
+        pairs = [None if line.cells[1:] else _run_on_pair(line.cells[0]) for line in lines]
+        if 2 * sum(map(bool, pairs)) <= max(len(lines), 2):
+            return lines
+        first = next(line for line, pair in zip(lines, pairs, strict=True) if pair)
+        self._note(first, "list-ambiguous", _READ_AS_PAIRS)
+        return [
+            line._replace(cells=pair, is_defined=True) if pair else line
+            for line, pair in zip(lines, pairs, strict=True)
+        ]
+
+    def _are_paired(self, rows: list[Line]) -> bool:
         """Whether what follows the first cell explains it, as opposed to being more words."""
         pairs = [row.cells[:2] for row in rows[:100]]
-        explained = sum(len(b.split()) > 2 or is_english(a) != is_english(b) for a, b in pairs)
-        if len(rows) == 1 and len(rows[0].cells) > 2 and len(pairs[0][1].split()) <= 2:
+        explained = sum(_is_definition(b) or is_english(a) != is_english(b) for a, b in pairs)
+        if len(rows) == 1 and len(rows[0].cells) > 2 and not _is_definition(pairs[0][1]):
             return False
         if rows and 2 * explained >= len(pairs):
-            if any(len(b.split()) <= 2 for _, b in pairs):
-                self._note(
-                    rows[0],
-                    "list-ambiguous",
-                    "and any like it were read as a word and its translation",
-                )
+            if not all(_is_definition(b) for _, b in pairs):
+                self._note(rows[0], "list-ambiguous", _READ_AS_PAIRS)
             return True
         if len(rows) > 1 and all(len(row.cells) == 2 for row in rows):
             raise LimnerError(
@@ -249,7 +228,7 @@ class _Reader:
             n for n in open_rows if is_english(queries[n].word) != is_english(queries[n].hint)
         }
         if 2 * len(foreign) > len(open_rows):  # Then "cat (chat)" is one more translation.
-            foreign |= {n for n in open_rows if not _is_class(queries[n])}
+            foreign |= {n for n in open_rows if not _is_kind(queries[n].word, queries[n].hint)}
         entries = []
         for row, ((_, entry), query) in enumerate(zip(self._entries, queries, strict=True)):
             hint, own = ("", [query.hint]) if row in foreign else (query.label, [])
@@ -262,15 +241,60 @@ class _Reader:
         return entries
 
 
-def _is_title(line: _Line) -> bool:
-    text = line.cells[0].lower()
-    is_phrase = len(words(text[:200])) > 1 and not wordnet.is_known(
-        Query.parse(text[:200]).headword
-    )
+def _is_title(line: Line, is_above_numbers: bool, is_first: bool) -> bool:
+    text = line.cells[0][:200].lower()
+    if is_above_numbers and line.is_defined and line.cells[-1].endswith(":"):  # "Name: Date:".
+        return True
+    if not (is_above_numbers or (is_first and _TITLE_WORD.search(text))):
+        return False
+    is_phrase = len(words(text)) > 1 and not _is_term(text)
     return is_phrase and (not line.is_defined or any(map(str.isdigit, text)))
 
 
-def _is_class(query: Query) -> bool:
-    """Whether the hint names what the word is a kind of."""
-    above = {id for sense in query.senses for id in wordnet.ancestors(sense.id)}
-    return any(sense.id in above for sense in wordnet.senses(query.hint.lower()))
+def _is_row_of_words(line: Line) -> bool:
+    """As in "Week 3: owl, duck" and "Fruit: apple, pear, plum", but not "big: large, huge"."""
+    items = _items(line.cells[1]) if line.is_defined and len(line.cells[0]) < LONGEST else []
+    if len(items) < 2 or not all(0 < len(words(item)) <= 3 for item in items):
+        return False
+    if _TITLE_WORD.search(line.cells[0].lower()) and line.cells[0].lower() != "list":
+        return True
+    return len(items) > 2 and 2 * sum(_is_kind(item, line.cells[0]) for item in items) > len(items)
+
+
+def _items(text: str) -> list[str]:
+    return _without_and([item.strip() for item in text.split(",") if _is_word(item)])
+
+
+def _without_and(cells: list[str]) -> list[str]:
+    """The last of several words may follow "and", but "fish and chips" is one."""
+    last = re.split(r"(?:^| )and ", cells[-1].rstrip(".")) if len(cells) > 1 else []
+    if len(last) != 2 or _is_term(cells[-1]) or not all(map(_is_term, filter(None, last))):
+        return cells
+    return [*cells[:-1], *filter(None, last)]
+
+
+def _run_on_pair(text: str) -> list[str] | None:
+    if len(text) > LONGEST or "(" in text or is_english(text):
+        return None
+    pairs = ([text[: gap.start()], text[gap.end() :]] for gap in _WORD_GAP.finditer(text))
+    fitting = [
+        [word, rest]
+        for word, rest in pairs
+        # A foreign article, such as "die" or "la", may be an English word too.
+        if _is_term(word) and word.lower() not in ARTICLES and not is_english(rest)
+    ]
+    return fitting[-1] if fitting else None
+
+
+def _is_definition(text: str) -> bool:
+    return len(text.split()) > 2 and not _is_term(text)
+
+
+def _is_term(text: str) -> bool:
+    """Whether WordNet has it as a whole."""
+    return len(text) <= LONGEST and wordnet.is_known(Query(text).headword)
+
+
+def _is_kind(word: str, of: str) -> bool:
+    above = {id for sense in Query(word[:LONGEST]).senses for id in wordnet.ancestors(sense.id)}
+    return any(sense.id in above for sense in wordnet.senses(of.lower()))

@@ -27,7 +27,7 @@ LANGUAGES = {
 }
 LEAST_AGREEMENT = 0.4  # Dice's coefficient, of the drawings whose names have each word.
 _UNSPACED = ("zh", "ja", "ko")
-_ARTICLES = {
+ARTICLES = {
     *("der", "die", "das", "ein", "eine", "el", "la", "los", "las", "un", "una", "le", "les"),
     *("l", "une", "il", "lo", "o", "a", "os", "as", "um", "uma"),
 }
@@ -77,7 +77,7 @@ def language_of(listed: Iterable[str]) -> str:
 @lru_cache(20_000)
 def _translated(word: str, language: str) -> Translation | None:
     first, *rest = plain_name(word).replace("’", " ").replace("'", " ").split() or [""]
-    word = " ".join(rest if rest and first in _ARTICLES else [first, *rest])
+    word = " ".join(rest if rest and first in ARTICLES else [first, *rest])
     own, english = names(language), names("en")
     if character := next((each for each, name in own.items() if name == word), ""):
         return Translation(3, english[character], language)
