@@ -5,6 +5,7 @@ from limner.language import wordnet
 from limner.words.definitions import simplified
 from limner.words.everyday import rows_by_word
 from limner.words.pictograms.drawings import drawing, find_pictogram
+from limner.words.wordlist import parse_words
 
 
 def titles(collage):
@@ -26,6 +27,9 @@ def titles(collage):
         ("a fly", "Fly", "insect"),
         ("orange (adj)", "Orange square", "color"),
         ("mouse (computer)", "Computer mouse", "screen"),
+        ("swim (swam)", "Person swimming", "through water"),
+        ("hello", "Waving hand", "meet"),
+        ("boring", "Yawning face", "not interesting"),
     ],
 )
 def test_a_word_needs_no_library(word, title, defined):
@@ -51,6 +55,27 @@ def test_a_foreign_word_is_found_within_names_and_by_its_list():
     ]
     assert not limner.explain("pain").tiles
     assert titles(limner.explain_all(["chien", "pain", "voiture"]).collages[1])[0] == "Bread"
+
+
+def test_a_word_of_any_language_is_found_by_its_english_translation(example_library):
+    listed = parse_words("sowa - owl\nżyrafa - a giraffe\npies - dog, hound")
+    owl, giraffe, dog = limner.explain_all(listed, example_library).collages
+    assert (owl.word, owl.definition) == ("sowa", "owl")
+    assert (owl.tiles[0].picture.path.name, titles(giraffe)) == ("owl.svg", ["Giraffe"])
+    assert "dog" in dog.tiles[0].picture.tags
+
+
+def test_an_english_word_is_not_found_by_a_translation_that_looks_english():
+    bread, _ = limner.explain_all(parse_words("bread - pain\nowl - hibou")).collages
+    assert titles(bread)[0] == "Bread"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "shown"),
+    [("ride a bike", ["Bicycle"]), ("go swimming", ["Person swimming"]), ("wash the car", [])],
+)
+def test_a_phrase_shows_its_object_if_the_verb_adds_nothing(phrase, shown):
+    assert titles(limner.explain(phrase))[:1] == shown
 
 
 def test_a_sense_without_a_drawing_gets_none():
@@ -81,8 +106,6 @@ def test_no_picture_answers_two_words():
 
 
 def test_a_lists_own_definition_chooses_the_sense():
-    from limner.words.wordlist import parse_words
-
     [mouse] = limner.explain_all(parse_words("mouse - you move it to point on a screen")).collages
     assert (titles(mouse), mouse.hint) == (["Computer mouse"], "")
 

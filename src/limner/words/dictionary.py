@@ -1,5 +1,6 @@
 """Many words at once: a picture dictionary to print, or a deck of flashcards."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from limner.errors import LibraryError, LimnerError, SourceError
 from limner.files import PathLike, refuse_existing, write_bytes
+from limner.language.terms import words as words_in
 from limner.library.filters import NO_FILTERS, Filters
 from limner.library.library import Library
 from limner.notices import Remedy
@@ -17,8 +19,8 @@ from limner.storage import to_json
 from limner.words.collage import Collage, checked_suffix
 from limner.words.drawing.deck import TITLE, deck
 from limner.words.explaining import check_options, explain, from_pictograms, has_no_pictures
-from limner.words.pictograms.translating import language_of
-from limner.words.query import Query
+from limner.words.pictograms.translating import is_english, language_of
+from limner.words.query import LONGEST, Query
 from limner.words.senses import sense_defined_as
 from limner.words.sharing import share_out
 from limner.words.wordlist import ListedWord, distinct
@@ -122,7 +124,11 @@ def explain_all(
     if (is_bare := has_no_pictures(library, online)) and not pictograms:
         raise LibraryError("There are no pictures to choose from.", Remedy.ADD_PICTURES)
 
-    def explained(each: ListedWord) -> Collage | SourceError:
+    english = _english_queries(listed)
+    reads_english = method == "auto" and (is_bare or _language(library) == "en")
+    queries = english if reads_english else [_query(each, method) for each in listed]
+
+    def explained(each: Query) -> Collage | SourceError:
         if is_bare:
             return Collage(each.word)
         try:
@@ -131,7 +137,7 @@ def explain_all(
                 library,
                 n,
                 method,
-                sense=_sense(each, method),
+                sense=each.label,
                 filters=filters,
                 online=online,
                 look=look,
@@ -142,7 +148,7 @@ def explain_all(
     collages: list[Collage] = []
     run = map if Online.of(online).services else in_threads  # Services are asked in turn.
     with progress("Explaining", len(listed), "word") as advance:
-        for each, collage in zip(listed, run(explained, listed), strict=True):
+        for each, collage in zip(listed, run(explained, queries), strict=True):
             if isinstance(collage, SourceError):  # A spent quota must not lose the words before it.
                 if not collages:
                     raise collage
@@ -151,25 +157,48 @@ def explain_all(
             advance(1)
     share_out(collages)
     if pictograms:
-        _fill_in(collages, listed, n, filters)
+        _fill_in(collages, english, n, filters)
     for each, collage in zip(listed, collages, strict=True):
+        if collage.word != each.word:  # The senses are those of its translation.
+            collage.word, collage.sense, collage.other_senses = each.word, None, []
         collage.hint, collage.definition = each.hint, each.definition or collage.definition
     return Dictionary(collages, title)
 
 
-def _sense(listed: ListedWord, method: str = "auto") -> str | int | None:
-    """Its hint, or else the sense that its own definition describes."""
+def _language(library: Library | None) -> str:
+    return library.collection().language if isinstance(library, Library) else "en"
+
+
+def _query(listed: ListedWord, method: str = "auto") -> Query:
+    """With its hint, or else the sense that its own definition describes."""
     if listed.hint or method != "auto":
-        return listed.hint
-    return sense_defined_as(Query(listed.word), listed.definition)
+        return Query.parse(listed.word, listed.hint)
+    return Query.parse(listed.word, sense_defined_as(Query(listed.word), listed.definition))
 
 
-def _fill_in(collages: list[Collage], listed: list[ListedWord], n: int, filters: Filters) -> None:
+def _english_queries(listed: list[ListedWord]) -> list[Query]:
+    """A foreign word is found by its English translation, if the list gives one."""
+    english = list(map(_in_english, listed))
+    foreign = [bool(query) and not is_english(each.word) for each, query in zip(listed, english, strict=True)]
+    is_foreign_list = 2 * sum(foreign) > len(listed)  # Then "Hose - trousers" is no pipe.
+    return [
+        query if query and (is_foreign or is_foreign_list) else _query(each)
+        for each, query, is_foreign in zip(listed, english, foreign, strict=True)
+    ]
+
+
+def _in_english(listed: ListedWord) -> Query | None:
+    """Its first translation, if that is an English word or a set phrase."""
+    first = re.split("[,;/—]", listed.definition)[0][:LONGEST]
+    query = Query.parse(first) if words_in(first.partition("(")[0]) else None
+    return query if query and query.all_senses and is_english(query.word) else None
+
+
+def _fill_in(collages: list[Collage], queries: list[Query], n: int, filters: Filters) -> None:
     rows = [row for row, collage in enumerate(collages) if not collage.tiles]
-    language = language_of(each.word for each in listed) if rows else ""
+    language = language_of(each.word for each in queries) if rows else ""
     for row in rows:
-        query = Query.parse(listed[row].word, _sense(listed[row]))
-        drawn, notes = from_pictograms(query, n, filters, language), collages[row].notes
+        drawn, notes = from_pictograms(queries[row], n, filters, language), collages[row].notes
         if drawn.tiles or not notes:
             drawn.notes += [note for note in notes if getattr(note, "code", "") not in NOT_FOUND]
             drawn.phrases, drawn.notices = collages[row].phrases, collages[row].notices

@@ -26,7 +26,7 @@ SAME_SENSE = 0.5  # Definitions of one category that are this alike are shades o
 OWN_SENSE = 0.22  # A hint less like every definition than this is a sense of its own.
 _NOT_FOR_CLASS = re.compile(
     r"street names?|ethnic slur|(offensive|obscene|vulgar|disparaging) (term|name|word|slang)"
-    r"|sexual (intercourse|desire)|sexually"
+    r"|sexual (intercourse|desire)|sexually|contraceptive"
 )
 
 
@@ -212,6 +212,9 @@ def _hinted(query: Query, readings: Sequence[Reading], collection: Collection) -
         raise LimnerError(f"“{query.word}” has no sense {query.hint}. Give a word as the hint.")
     if not readings:
         return None
+    for reading in readings:  # A form of the word says only its part of speech: "go (went)".
+        if query.headword in wordnet.lemmas(query.hint.lower(), reading.sense.part_of_speech):
+            return reading
     stems, kinds = set(query.analyser.stems(query.hint)), wordnet.senses(query.hint.lower())
     # A crane is no machine to WordNet, but both are devices.
     parents = {id for kind in kinds[:1] for id in kind.hypernyms}

@@ -1,5 +1,6 @@
 """A word's collage from the built-in pictograms. It needs no library and no model."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -17,6 +18,10 @@ from limner.words.tile import MOST_OTHERS, Tile
 
 KIND_DEPTH, MOST_KINDS = 8, 2500
 LIKELY = 0.3  # A sense that is less usual than this is shown only when it is asked for.
+_PLAIN_VERB = re.compile(
+    r"(?:to )?(be|feel|do|drink|drive|eat|go|have|play|read|ride|take|watch|wear)"
+    r"(?: to| by)?(?: an?| the| your| some)? (.+)"
+)
 
 Allowed = Callable[[list[Picture]], list[Picture]]
 
@@ -32,11 +37,22 @@ def pictogram_collage(query: Query, n: int, allowed: Allowed, language: str = ""
     if language:  # It may be spelt like an English word, but it is none.
         return Collage(query.word, hint=query.label)
     collage = _collage(query, n, allowed)
+    if not collage.tiles and (shown := _shown_in_phrase(query)):
+        return replace(collage, tiles=_collage(shown, n, allowed).tiles)
     # "Milch" and "Tasse" are English too, but nobody uses them.
     is_rare = all(wordnet.uses(query.headword, part) <= 1 for part in wordnet.PARTS_OF_SPEECH)
     if not collage.tiles and is_rare and query.word.istitle() and translated(query.word, "de"):
         return pictogram_collage(query, n, allowed, "de")
     return collage
+
+
+def _shown_in_phrase(query: Query) -> Query | None:
+    """What follows a verb that adds nothing to a picture: "play football", "go swimming"."""
+    phrase = _PLAIN_VERB.fullmatch(query.word.lower())
+    if not phrase or query.all_senses or query.hint:
+        return None
+    part = wordnet.ADJECTIVE if phrase[1] in ("be", "feel") else ""
+    return Query(phrase[2], part_of_speech=part)
 
 
 def _collage(query: Query, n: int, allowed: Allowed) -> Collage:
