@@ -8,7 +8,6 @@ LIMNER_DATA names the data folder. With --sheets DIR, contact sheets to judge ar
 """
 
 import argparse
-import random
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +33,7 @@ def contact_sheet(collages, folder, name):
         for tile in collage.tiles[:1]:
             sheet.paste(fit(tile.picture, Box(0, 0, SIDE - 4, SIDE - 30)).image, (x, y))
         Pen(15, "black").write(ImageDraw.Draw(sheet), x, y + SIDE - 16, collage.word)
-    sheet.save(folder / f"{name}.jpg", quality=90)
+    sheet.save(folder / f"{name}.png")
     (folder / f"{name}.txt").write_text("".join(f"{c.word}: {c.definition}\n" for c in collages))
 
 
@@ -67,14 +66,15 @@ def tagged(dev, _):
 
 def described(dev, sheets):
     library = data.photos("described")
-    present, absent = data.described_words(held_out=not dev)
+    present, absent = (
+        data.described_words()[::2] if dev else map(data.listed, ("present", "absent"))
+    )
     collages = [limner.explain(word, library, 1) for word in present]
     found = [each for each in collages if each.tiles]
     doubtful = [c for c in found if not data.described_with(c.word)[c.tiles[0].picture.path.name]]
     print(f"{len(present)} present words: {len(found)} get a tile, and the first tile's")
     print(f"descriptions have the word for {len(found) - len(doubtful)}. No tile for:")
     print(*(each.word for each in collages if not each.tiles))
-    absent = absent if dev else random.Random(0).sample(absent, 50)
     wrong = [c for word in absent if (c := limner.explain(word, library, 1)).tiles]
     print(f"{len(absent)} absent words: {len(wrong)} get a tile.", *(each.word for each in wrong))
     contact_sheet(doubtful + wrong, sheets, "described")
@@ -82,7 +82,7 @@ def described(dev, sheets):
 
 def beginners(_, sheets):
     for name, library in ("pictograms", None), ("mulberry", data.mulberry()):
-        book = limner.explain_all(data.beginners(), library)
+        book = limner.explain_all(data.listed("beginners"), library)
         print(f"{name}: {len(book.found)} have a picture. Missing:", *book.missing)
         contact_sheet(book.collages, sheets, name)
 

@@ -30,8 +30,13 @@ TAGGED_DEVELOPMENT = (
 UNDESCRIBED = ("bandage", "lorry", "playing card", "ram", "station", "volcano")
 
 
-def beginners():
-    return (LABELS / "beginners.txt").read_text().splitlines()
+def listed(name):
+    """Words to report on: "beginners", and the "present" and "absent" of the described photos.
+
+    The last two were drawn from the held-out words by the rule of `described_words`, and are kept
+    in files so that the figures do not move when the dictionary grows.
+    """
+    return (LABELS / f"{name}.txt").read_text().splitlines()
 
 
 def tagged_words(held_out):
@@ -40,7 +45,7 @@ def tagged_words(held_out):
 
 @cache
 def _reported():
-    named = [*tagged_words(True), *beginners(), "hat", "stick", "kangaroo", "hot dog"]
+    named = [*tagged_words(True), *listed("beginners"), "hat", "stick", "kangaroo", "hot dog"]
     return {*named, *map(wordnet.lemma, named)}
 
 
@@ -96,26 +101,32 @@ def described_with(word, *, kinds=True):
     return Counter(file for file, _ in set().union(*(index.get(name, ()) for name in names)))
 
 
-def described_words(held_out):
-    """The everyday words that the photos show, and those that no description has.
+def photos_of(word):
+    """Those described with it, and a few more that show it all the same (model-labelled)."""
+    rows = (line.split("\t") for line in (LABELS / "photos.tsv").read_text().splitlines())
+    return {*described_with(word), *(file for each, file in rows if each == word)}
+
+
+def described_words():
+    """The words to fit on that the photos show, that they show seldom, and that they lack.
 
     Shown are things, people and actions that two descriptions each name in two photos or more.
     """
-    shown, absent = [], []
+    shown, seldom, absent = [], [], []
     for word, (row, *_) in rows_by_word().items():
         sense = row.sense
         is_thing = wordnet.is_thing(sense)
         is_action = sense.part_of_speech == wordnet.VERB == wordnet.usual_part(word)
-        if is_held_out(word) != held_out or not row.definition:
+        if is_held_out(word) or not row.definition:
             continue
         if is_thing or is_action or sense.category == wordnet.PERSON:
             if sum(n > 1 for n in described_with(word, kinds=False).values()) > 1:
                 shown.append(word)
-            elif (
-                is_action or (is_thing and sense.category != wordnet.BODY)
-            ) and not described_with(word):
+            elif photos_of(word):
+                seldom.append(word)
+            elif is_action or (is_thing and sense.category != wordnet.BODY):
                 absent += [word] * (word not in UNDESCRIBED)
-    return shown, absent
+    return shown, seldom, absent
 
 
 def symbol_labels():

@@ -26,9 +26,10 @@ from limner.words.auto.method import chances_of
 from limner.words.auto.relevance import presence_features, shown_features
 from limner.words.everyday import rows_by_word
 from limner.words.query import Query
-from limner.words.senses import Readings, usual_features
+from limner.words.readings import Readings
+from limner.words.senses import usual_features
 
-FALSE_ALARMS = 0.035  # The share of absent nouns that may get a tile from pixels alone.
+FALSE_ALARMS = 0.02  # The share of absent words that may get a tile from pixels alone.
 MOST_PICTURES = 12  # Of one word, for telling senses apart.
 
 
@@ -61,17 +62,19 @@ def captioned_photos():
             )
             rows = zip((folder / name for name in files), captions, strict=True)
             csv.writer(file).writerows([("file", "caption"), *rows])
-    return limner.Library.of(manifest, pixels=False).collection()
+    return limner.Library.of(manifest, pixels=True).collection()
 
 
 def cases():
-    shown, absent = data.described_words(held_out=False)
+    shown, seldom, absent = data.described_words()
     bare, captioned = data.photos("described").collection(), captioned_photos()
-    for word in shown + absent:
-        counts = data.described_with(word)
-        yield case("bare", word, bare, lambda p, counts=counts: counts[p.path.name] > 0)
-        if word in shown:  # What only one description has is often beside the point.
-            yield case("captions", word, captioned, lambda p, n=counts: min(n[p.path.name] / 2, 1))
+    for word in shown + seldom + absent:
+        files = data.photos_of(word)
+        yield case("bare", word, bare, lambda p, files=files: p.path.name in files)
+    for word in shown:  # What only one description has is often beside the point.
+        worth = {file: min(n / 2, 1) for file, n in data.described_with(word).items()}
+        for source, look in ("captions and pixels", True), ("captions", False):
+            yield case(source, word, captioned, lambda p, w=worth: w.get(p.path.name, 0), look=look)
     tagged, labels = data.photos("tagged").collection(), data.tagged_labels()
     for word in data.tagged_words(held_out=False):
         for look in True, False:
@@ -193,7 +196,9 @@ def row_weights(case):
             case.truth, 3 * (1 + case.truth.sum()) ** -0.7, 0.05 if is_noun(case) else 0.1
         )
     doubted = case.source.startswith("tags") & (case.truth == 0)  # So do NUS-WIDE's labels.
-    return np.where(doubted, 0.5, 1) * (1 + case.truth.sum() / 10) ** -0.5
+    # A caption is among the descriptions that label its photo, which flatters it against pixels.
+    trust = 0.2 if case.source == "captions and pixels" else 1
+    return trust * np.where(doubted, 0.5, 1) * (1 + case.truth.sum() / 10) ** -0.5
 
 
 def fit_shown(found):
@@ -222,20 +227,18 @@ def fit_shown(found):
 def fit_present(found):
     """One row a word. The bar is then set so that few absent words pass it."""
     bare = [each for each in found if each.source == "bare"]
+    chances = [chances_of(each.candidates, 0) for each in bare]
     features = [
-        presence_features(chances_of(c, 0), c.query, c.readings.all[0].synset) for _, c, _ in bare
+        presence_features(each, c.query, c.readings.all[0].synset)
+        for each, (_, c, _) in zip(chances, bare, strict=True)
     ]
     names = sorted(features[0])
     rows = np.array([table(each, names, ()) for each in features])
     is_present = np.array([each.truth.any() for each in bare])
-    is_right = np.array([each.truth[chances_of(each.candidates, 0).argmax()] for each in bare])
+    is_right = np.array([each.truth[c.argmax()] for each, c in zip(bare, chances, strict=True)])
     weights = fit_logistic(rows, is_right, np.ones(len(rows)), names, penalty=1)
-    nouns = np.array(list(map(is_noun, bare)))
-    odds = rows[nouns & ~is_present] @ list(weights.values())
-    bar = np.quantile(odds, 1 - FALSE_ALARMS)
-    weights["any word"] = round(weights["any word"] - bar, 3)
-    weights["is no noun"] = round(weights["is no noun"] + min(bar, 0), 3)
-    return weights
+    bar = np.quantile(rows[~is_present] @ list(weights.values()), 1 - FALSE_ALARMS)
+    return weights | {"any word": round(weights["any word"] - bar, 3)}
 
 
 if __name__ == "__main__":
