@@ -121,7 +121,7 @@ def test_a_handout_is_read_as_its_words(text, reported):
     [
         ("run (v.) to go fast", [("run", "verb", "to go fast")]),
         ("owl n. a night bird", [("owl", "noun", "a night bird")]),
-        ("owl /aʊl/ - Eule", [("owl", "", "/aʊl/ Eule")]),  # noqa: RUF001
+        ("owl /aʊl/ - Eule", [("owl", "", "/aʊl/ Eule")]),
         ("(to) swim", [("to swim",)]),
         ("Fruit: apple, pear, plum", [("apple",), ("pear",), ("plum",)]),
         ("big: large, huge, giant", [("big", "", "large, huge, giant")]),

@@ -19,9 +19,9 @@ from limner.storage import to_json
 from limner.words.collage import Collage, checked_suffix
 from limner.words.drawing.deck import TITLE, deck
 from limner.words.explaining import check_options, explain, from_pictograms, has_no_pictures
+from limner.words.hints import sense_defined_as
 from limner.words.pictograms.translating import is_english, language_of
 from limner.words.query import LONGEST, Query
-from limner.words.senses import sense_defined_as
 from limner.words.sharing import share_out
 from limner.words.wordlist import ListedWord, distinct
 
@@ -179,7 +179,10 @@ def _query(listed: ListedWord, method: str = "auto") -> Query:
 def _english_queries(listed: list[ListedWord]) -> list[Query]:
     """A foreign word is found by its English translation, if the list gives one."""
     english = list(map(_in_english, listed))
-    foreign = [bool(query) and not is_english(each.word) for each, query in zip(listed, english, strict=True)]
+    foreign = [
+        bool(query) and not is_english(each.word)
+        for each, query in zip(listed, english, strict=True)
+    ]
     is_foreign_list = 2 * sum(foreign) > len(listed)  # Then "Hose - trousers" is no pipe.
     return [
         query if query and (is_foreign or is_foreign_list) else _query(each)

@@ -22,7 +22,7 @@ from limner.words.paper.method import paper_tiles
 from limner.words.pictograms.method import pictogram_collage
 from limner.words.pictograms.translating import in_english
 from limner.words.query import Query
-from limner.words.senses import Readings
+from limner.words.readings import Readings
 from limner.words.suggestions import near_pictograms, near_words
 
 METHODS = ("auto", "paper", "tags")

@@ -1,29 +1,23 @@
-"""What a word may mean, how usual each sense is, and which one a hint asks for."""
+"""What a word may mean, and how usual each sense is."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from limner.arrays import Flags, Floats, softmax, unit
-from limner.errors import LimnerError
+from limner.arrays import softmax
 from limner.language import wordnet
-from limner.library.collection import Collection
-from limner.words.collage import Collage, Sense
+from limner.words.collage import Sense
 from limner.words.definitions import plain_definition
 from limner.words.everyday import everyday_senses
-from limner.words.meanings import meanings_of
 from limner.words.model import log_odds
 from limner.words.query import Query
 
 MOST_SENSES = 12
 EVERYDAY = 0.8  # The share of the prior that goes to the senses in the learners' dictionary.
+NEXT_ROW = 0.25  # Each of a word's rows there counts this much of the one before it.
 RARE = 0.05
-SURE = 0.6  # A sense less likely than this gets no definition.
-SAME_SENSE = 0.5  # Definitions of one category that are this alike are shades of one sense.
-OWN_SENSE = 0.22  # A hint less like every definition than this is a sense of its own.
 _NOT_FOR_CLASS = re.compile(
     r"street names?|ethnic slur|(offensive|obscene|vulgar|disparaging) (term|name|word|slang)"
     r"|sexual (intercourse|desire)|sexually|contraceptive"
@@ -110,82 +104,11 @@ def wordnet_readings(query: Query) -> tuple[Reading, ...]:
     priors = softmax(np.array([odds], float))[0]
     priors = (1 - RARE) * priors + RARE / len(senses)  # Pictures must be able to overrule it.
     if rows := [senses.index(s) for s in everyday_senses(query.headword) if s in senses]:
-        shares = 0.25 ** np.arange(len(rows))
+        shares = NEXT_ROW ** np.arange(len(rows))
         priors *= 1 - EVERYDAY
         priors[rows] += EVERYDAY * shares / shares.sum()
     order = np.argsort(-priors, kind="stable")
     return tuple(Reading(query, senses[row], float(priors[row])) for row in order)
-
-
-@dataclass(frozen=True, eq=False)
-class Readings:
-    """The readings that compete for pictures. One that a hint asks for is put first."""
-
-    query: Query
-    collection: Collection
-    all: tuple[Reading, ...]
-
-    @classmethod
-    def of(cls, query: Query, collection: Collection) -> Readings:
-        found = wordnet_readings(replace(query, hint=""))
-        if query.hint:
-            hinted = _hinted(query, found, collection) or Reading(query, None, 0)
-            found = hinted, *(reading for reading in found if reading is not hinted)
-        return cls(query, collection, found[:MOST_SENSES])
-
-    @property
-    def priors(self) -> Floats:
-        return np.array([reading.prior for reading in self.all])
-
-    @cached_property
-    def first_of_parts(self) -> list[int]:
-        """The first reading of each part of speech that is not rare."""
-        parts = [reading.sense.part_of_speech for reading in self.all]
-        firsts = map(parts.index, dict.fromkeys(parts))
-        return [index for index in firsts if not index or self.all[index].prior >= RARE]
-
-    @cached_property
-    def glosses(self) -> Floats:
-        return meanings_of([reading.gloss for reading in self.all], self.collection)
-
-    def shades(self, index: int) -> Flags:
-        """Which readings one picture would show with this one: a window, and its opening."""
-        own, alike = self.all[index].synset, self.glosses @ self.glosses[index] >= SAME_SENSE
-        flags = [
-            bool(own and other.synset and _are_shades(own, other.synset, close))
-            for other, close in zip(self.all, alike, strict=True)
-        ]
-        return np.asarray(np.array(flags) | (np.arange(len(flags)) == index))
-
-    def collage(self, chosen: int, counts: Sequence[int], *, is_shown: bool) -> Collage:
-        """Without tiles. It is defined if pictures show that sense, or it is the usual one."""
-        collage = Collage(self.query.word, hint=self.query.label, language=self.query.language)
-        if self.all:
-            senses = [replace(r.sense, pictures=n) for r, n in zip(self.all, counts, strict=True)]
-            collage.sense = senses.pop(chosen)
-            collage.other_senses = sorted(senses, key=lambda sense: -sense.pictures)
-            if is_shown or self.is_sure(chosen, self.priors):
-                collage.definition = collage.sense.definition
-        return collage
-
-    def without_pictures(self) -> Collage:
-        return self.collage(0, [0] * len(self.all), is_shown=False)
-
-    def is_sure(self, index: int, chances: Floats) -> bool:
-        return bool(self.query.hint or chances[self.shades(index)].sum() >= SURE * chances.sum())
-
-
-def sense_defined_as(query: Query, definition: str) -> int | None:
-    """The number of an unusual sense that a teacher's definition plainly describes."""
-    if not (stems := {*query.analyser.stems(definition)}):
-        return None
-    readings = wordnet_readings(query)[:MOST_SENSES]
-    shared = [
-        len(stems & {*r.signature, *query.analyser.stems(r.sense.definition)}) for r in readings
-    ]
-    if len(shared) < 2 or max(shared) <= 2 * shared[0]:
-        return None
-    return readings[shared.index(max(shared))].sense.number
 
 
 def are_kin(one: wordnet.Synset, other: wordnet.Synset) -> bool:
@@ -193,45 +116,3 @@ def are_kin(one: wordnet.Synset, other: wordnet.Synset) -> bool:
     return one.id in {other.id, *wordnet.ancestors(other.id)} or other.id in wordnet.ancestors(
         one.id
     )
-
-
-def _are_shades(one: wordnet.Synset, other: wordnet.Synset, alike: bool) -> bool:
-    if one.part_of_speech != other.part_of_speech and other.id in one.related:
-        return True  # A photo of skateboarding has a skateboard.
-    things = wordnet.is_thing(one) or wordnet.is_thing(other)
-    if one.category == other.category or not things:
-        return alike or are_kin(one, other) or other.id in one.related
-    return {one.category, other.category} == {wordnet.PLANT, wordnet.FOOD} and alike
-
-
-def _hinted(query: Query, readings: Sequence[Reading], collection: Collection) -> Reading | None:
-    if query.hint.isascii() and query.hint.isdigit():
-        for reading in readings:
-            if reading.sense.number == int(query.hint):
-                return reading
-        raise LimnerError(f"“{query.word}” has no sense {query.hint}. Give a word as the hint.")
-    if not readings:
-        return None
-    for reading in readings:  # A form of the word says only its part of speech: "go (went)".
-        if query.headword in wordnet.lemmas(query.hint.lower(), reading.sense.part_of_speech):
-            return reading
-    stems, kinds = set(query.analyser.stems(query.hint)), wordnet.senses(query.hint.lower())
-    # A crane is no machine to WordNet, but both are devices.
-    parents = {id for kind in kinds[:1] for id in kind.hypernyms}
-
-    def is_named(sense: wordnet.Synset) -> bool:
-        return any(are_kin(kind, sense) for kind in kinds) or bool(
-            parents & wordnet.ancestors(sense.id, 2)
-        )
-
-    named = [bool(stems & r.signature or (r.synset and is_named(r.synset))) for r in readings]
-    hint, both, word, *glosses = meanings_of(
-        [query.hint, f"{query.hint} {query.word}", query.word, *(r.gloss for r in readings)],
-        collection,
-    )
-    # Cosines decide, with a bonus for being named, and the usual sense breaks near ties.
-    fit = np.array(glosses) @ unit(hint + both - word / 2) + np.array(named) / 4
-    part = readings[0].sense.part_of_speech
-    usual = [np.log(r.prior) + 3 * (r.sense.part_of_speech == part) for r in readings]
-    best = int((fit + np.array(usual) / 40).argmax())
-    return readings[best] if named[best] or glosses[best] @ hint >= OWN_SENSE else None

@@ -118,9 +118,7 @@ class _Reader:
         text = one_line(", ".join(cell[:200] for cell in first))[:60]
         self._notes.append((line.number, Notice(code, f"Line {line.number}, “{text}”, {what}.")))
 
-    def table(
-        self, above: list[Line], columns: Columns, head: Line, body: list[Line]
-    ) -> WordList:
+    def table(self, above: list[Line], columns: Columns, head: Line, body: list[Line]) -> WordList:
         for line in above:
             self._note(line, "list-heading", "was taken for a heading")
         for line in body:

@@ -18,7 +18,7 @@ from limner.words.auto.sight import Sight, sense_prompt
 from limner.words.keywords import Keywords, is_noise, telling_words
 from limner.words.meanings import meanings_of
 from limner.words.query import Query
-from limner.words.senses import Readings
+from limner.words.readings import Readings
 
 BY_WORD, BY_OTHER_NAMES, BY_MEANING, BY_PIXELS = 2_000, 200, 100, 250
 NEIGHBOURS = 10

@@ -12,7 +12,8 @@ from limner.words.auto.sight import Sight, sense_prompt
 from limner.words.meanings import meanings_of
 from limner.words.model import Features, log_odds
 from limner.words.query import Query
-from limner.words.senses import Reading, Readings
+from limner.words.readings import Readings
+from limner.words.senses import Reading
 
 MOST_LOOKED_FOR = 3  # Each costs a run of the picture model's text tower.
 UNLISTED = 0.1  # The prior of a sense that WordNet lacks, such as Apple the company.

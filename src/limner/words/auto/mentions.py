@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from limner.arrays import Floats
 from limner.language import wordnet
+from limner.language.rarity import rarity
 from limner.language.terms import ENGLISH_STOP_WORDS, analyser, fold, words
 from limner.pictures.record import Picture
 from limner.words.everyday import subject_of, usual_sense
@@ -75,6 +77,25 @@ def _is_participle(word: str) -> bool:
     )
 
 
+class _Part(NamedTuple):
+    """One word of a phrase."""
+
+    weight: float  # Its share of the phrase. A rare word tells more.
+    run_together: list[str]  # With each of its neighbours, as in the tag "fortstanwix".
+
+
+def _parts_of(query: Query) -> dict[str, _Part]:
+    said, content = words(fold(query.word.lower())), query.analyser.content_words(query.word)
+    bases = {phrase(word, query.language)[0]: word for word in content}
+    if len(bases) < 2:
+        return {}
+    rarities = rarity(list(map(query.analyser.stem, bases.values())))
+    return {
+        base: _Part(weight, ["".join(pair) for pair in pairwise(said) if fold(word) in pair])
+        for (base, word), weight in zip(bases.items(), rarities / rarities.sum(), strict=True)
+    }
+
+
 class Mentions:
     def __init__(self, query: Query, sense: wordnet.Synset | None = None) -> None:
         self._query, self._sense = query, sense
@@ -87,7 +108,7 @@ class Mentions:
         self._names = self._own | {self._phrase(s) for n in others for s in (n, "".join(words(n)))}
         self._starts = {name[0] for name in self._names if name}
         self._longest = max(map(len, self._names))
-        self._parts = set(self._phrase(" ".join(query.analyser.content_words(query.word))))
+        self._parts = _parts_of(query) if not sense or sense.is_name else {}
         self._marks = cache(self._marks_in)
 
     def _phrase(self, text: str) -> Phrase:
@@ -141,10 +162,18 @@ class Mentions:
 
     def _share(self, texts: Sequence[str]) -> float:
         """Of a phrase's words, wherever they stand. "Hot" and "dog" apart are no hot dog."""
-        if len(self._parts) < 2 or (self._sense and not self._sense.is_name):
+        if not self._parts:
             return 0
         found = {word for text in texts for word in self._phrase(text)}
-        return (len(self._parts & found) / len(self._parts)) ** 2
+        joined = fold(" ".join(texts).lower())
+        return (
+            sum(
+                part.weight
+                for word, part in self._parts.items()
+                if word in found or any(pair in joined for pair in part.run_together)
+            )
+            ** 2
+        )
 
     def _marks_in(self, text: str) -> Marks:
         if not text or self._starts.isdisjoint(self._phrase(text)):

@@ -22,7 +22,7 @@ from limner.words.auto.topics import tiles_of
 from limner.words.collage import Collage
 from limner.words.labels import is_titled_drawing
 from limner.words.model import log_odds
-from limner.words.senses import SURE, Readings
+from limner.words.readings import SURE, Readings
 
 LIKELY = 0.5
 NEAR_THE_BEST = 0.7  # Of its chance. Beside a plain picture, a doubtful one is not worth a tile.

@@ -21,7 +21,7 @@ def shown_features(candidates: Candidates, reading: int, related: Sequence[str] 
     told = dict(candidates.mentions(reading))
     named, worded = told["named"], candidates.meanings.any(axis=1) | (told["named"] > 0)
     told["meaning"] = candidates.meanings @ meanings_of([query.word], candidates.collection)[0]
-    told["support"] = support(candidates, named, related)
+    told["support"] = support(candidates, named + told["in part"], related)
     seen = candidates.seen
     features: dict[str, Floats] = told | {"unseen": ~seen * 1.0, "seen": seen * worded * 1.0}
     features["seen, wordless"] = seen * ~worded * 1.0
@@ -31,7 +31,6 @@ def shown_features(candidates: Candidates, reading: int, related: Sequence[str] 
         looks["named look-alikes"] = neighbour_vote(candidates, named * seen, worded & seen)
         looks["is no noun"] = bool(sense and sense not in query.senses)
         features |= {name: np.asarray(value * seen) for name, value in looks.items()}
-        features["sight, named"] = features["sight"] * named
     return features
 
 
@@ -40,19 +39,15 @@ def presence_features(chances: Floats, query: Query, sense: wordnet.Synset | Non
 
     A hat is a small part of many photos, and a kangaroo would be all of a rare one.
     """
-    above = wordnet.ancestors(sense.id) if sense else frozenset()
     category = sense.category if sense else None
-    is_worn = not above.isdisjoint(wordnet.named(key).id for key in ("clothing.n1", "covering.n2"))
     is_thing = bool(sense and (wordnet.is_thing(sense) or category == wordnet.PERSON))
     best = float(np.clip(chances.max(), 1e-6, 1 - 1e-6))
     return {
         "any word": 1,
         "its likeliest photo": np.log(best / (1 - best)),
-        "likely photos": np.log1p((chances >= 0.5).sum()),
         "is no noun": bool(sense and sense not in query.senses),
         "is a common thing": is_thing * (1 - float(rarity(query.stems).max(initial=0))),
-        "is on a person": is_worn or category == wordnet.BODY,
-        "is a food": category == wordnet.FOOD,
+        "is an animal": category == wordnet.ANIMAL,
     }
 
 

@@ -6,7 +6,7 @@ that it looks more like a tiger.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,8 @@ import numpy as np
 from limner.arrays import Flags, Floats
 from limner.language import wordnet
 from limner.library.collection import Collection
-from limner.words.senses import Reading, Readings, are_kin
+from limner.words.readings import Readings
+from limner.words.senses import Reading, are_kin
 
 FILE = Path(__file__).parents[2] / "data/word-sights.npz"
 WORDS = 500  # A rank counts as if among this many.
@@ -52,6 +53,18 @@ class Vocabulary:
         keys = stored.keys[::step]
         return cls(keys, stored.ids[::step], encoded(keys, collection), np.zeros_like(own))
 
+    @cached_property
+    def centred(self) -> Floats:
+        return np.asarray(self.vectors - self.vectors.mean(axis=0))
+
+    @cached_property
+    def usual_length(self) -> float:
+        return float(np.linalg.norm(self.vectors, axis=1).mean())
+
+    @cached_property
+    def ridged_gram(self) -> Floats:
+        return self.centred @ self.centred.T + np.eye(len(self.keys), dtype=np.float32)
+
     def vector(self, word: str, sense: wordnet.Synset | None, collection: Collection) -> Floats:
         part = sense.part_of_speech if sense else wordnet.NOUN
         word = wordnet.lemma(word, part)
@@ -84,7 +97,7 @@ class Sight:
     vocabulary: Vocabulary
     word: Floats  # Without regard to the sense.
     vector: Floats
-    others: Floats  # Of the everyday words that mean something else.
+    unrelated: Flags  # The everyday words that mean something else.
 
     @classmethod
     def of(cls, readings: Readings, index: int = 0) -> Sight:
@@ -105,13 +118,13 @@ class Sight:
             unrelated &= ~_kin(sense, known)
         elif query.language != "en":  # Its English translation is the nearest word.
             unrelated[np.linalg.norm(known.vectors - word, axis=1).argmin()] = False
-        return cls(known, word, vector, known.vectors[unrelated])
+        return cls(known, word, vector, unrelated)
 
     def features(self, pixels: Floats) -> dict[str, Floats | float]:
-        own, others = pixels @ self.vector, pixels @ self.others.T
-        usual, usual_others = (
-            self.vocabulary.usual_photo @ v for v in (self.vector, self.others.T)
-        )
+        known, peculiar = self.vocabulary, self.peculiar()
+        rivals = known.vectors[self.unrelated]
+        own, others = pixels @ self.vector, pixels @ rivals.T
+        usual, usual_others = known.usual_photo @ self.vector, rivals @ known.usual_photo
         ahead = (others - usual_others >= (own - usual)[:, None] - 1e-6).mean(axis=1)
         return {
             "sight": own,
@@ -119,7 +132,22 @@ class Sight:
             "sight over all words": own - others.max(axis=1),
             "sight over the mean word": own - others.mean(axis=1),
             "words ahead of it": np.log1p(ahead * WORDS),
+            "sight of what is peculiar": pixels @ peculiar,
+            "what is peculiar, in the usual photo": float(known.usual_photo @ peculiar),
+            # A longer vector has larger products with every photo.
+            "length of its vector": float(np.linalg.norm(self.vector) - known.usual_length)
+            * known.usual_photo.any(),
         }
+
+    def peculiar(self) -> Floats:
+        """What no mixture of the other words explains: of a fox, what dogs and cats lack.
+
+        It is the residual of a ridge regression of the word's vector on theirs.
+        """
+        known, rows = self.vocabulary, self.unrelated
+        own, rivals = self.vector - known.vectors.mean(axis=0), known.centred[rows]
+        mixture = np.linalg.solve(known.ridged_gram[rows][:, rows], rivals @ own)
+        return np.asarray(own - mixture @ rivals)
 
 
 @lru_cache(64)

@@ -36,14 +36,17 @@ def likeness(candidates: Candidates, rows: Ints) -> Floats:
 
 
 def choose(chances: Floats, alike: Floats, copies: Flags, n: int) -> list[int]:
-    """The surest first, then greedily the best chance less the likeness to any before it."""
+    """The surest first, then greedily the best chance less the likeness to those before it.
+
+    Likeness to the nearest of them keeps twins out, and likeness to all spreads the tiles.
+    """
     chosen = [int(chances.argmax())]
-    nearest, free = alike[chosen[0]], ~copies[chosen[0]]
+    free = ~copies[chosen[0]]
     while len(chosen) < n and free.any():
         sure = free & (chances >= chances[free].max() - MOST_GIVEN_UP)
-        best = int(np.where(sure, chances - VARIETY * nearest, -np.inf).argmax())
-        chosen.append(best)
-        nearest, free = np.maximum(nearest, alike[best]), free & ~copies[best]
+        sameness = (alike[chosen].max(axis=0) + alike[chosen].mean(axis=0)) / 2
+        chosen.append(int(np.where(sure, chances - VARIETY * sameness, -np.inf).argmax()))
+        free &= ~copies[chosen[-1]]
     return chosen
 
 

@@ -13,7 +13,8 @@ from limner.words.everyday import everyday_senses, listed
 from limner.words.pictograms.drawings import drawing
 from limner.words.pictograms.translating import LANGUAGES, is_english, translated
 from limner.words.query import Query
-from limner.words.senses import Reading, Readings
+from limner.words.readings import Readings
+from limner.words.senses import Reading
 from limner.words.tile import MOST_OTHERS, Tile
 
 KIND_DEPTH, MOST_KINDS = 8, 2500
