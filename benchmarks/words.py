@@ -66,9 +66,10 @@ def tagged(dev, _):
 
 def described(dev, sheets):
     library = data.photos("described")
-    present, absent = (
-        data.described_words()[::2] if dev else map(data.listed, ("present", "absent"))
-    )
+    if dev:
+        present, _, absent = data.described_words()
+    else:
+        present, absent = data.listed("present"), data.listed("absent")
     collages = [limner.explain(word, library, 1) for word in present]
     found = [each for each in collages if each.tiles]
     doubtful = [c for c in found if not data.described_with(c.word)[c.tiles[0].picture.path.name]]

@@ -29,25 +29,27 @@ def shown_features(candidates: Candidates, reading: int, related: Sequence[str] 
     if seen.any():
         looks = Sight.of(readings, reading).features(candidates.pixels)
         looks["named look-alikes"] = neighbour_vote(candidates, named * seen, worded & seen)
-        looks["is no noun"] = bool(sense and sense not in query.senses)
+        looks |= _word_features(query, sense)
         features |= {name: np.asarray(value * seen) for name, value in looks.items()}
     return features
 
 
 def presence_features(chances: Floats, query: Query, sense: wordnet.Synset | None) -> Features:
-    """Whether the likeliest photo, which does not name the word, really shows it.
-
-    A hat is a small part of many photos, and a kangaroo would be all of a rare one.
-    """
-    category = sense.category if sense else None
-    is_thing = bool(sense and (wordnet.is_thing(sense) or category == wordnet.PERSON))
+    """Whether the likeliest photo, which does not name the word, really shows it."""
     best = float(np.clip(chances.max(), 1e-6, 1 - 1e-6))
-    return {
+    return _word_features(query, sense) | {
         "any word": 1,
         "its likeliest photo": np.log(best / (1 - best)),
+        "is an animal": bool(sense and sense.category == wordnet.ANIMAL),
+    }
+
+
+def _word_features(query: Query, sense: wordnet.Synset | None) -> dict[str, float]:
+    """A hat is a small part of many photos, and a kangaroo would be all of a rare one."""
+    is_thing = bool(sense and (wordnet.is_thing(sense) or sense.category == wordnet.PERSON))
+    return {
         "is no noun": bool(sense and sense not in query.senses),
         "is a common thing": is_thing * (1 - float(rarity(query.stems).max(initial=0))),
-        "is an animal": category == wordnet.ANIMAL,
     }
 
 

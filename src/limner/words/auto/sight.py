@@ -58,10 +58,6 @@ class Vocabulary:
         return np.asarray(self.vectors - self.vectors.mean(axis=0))
 
     @cached_property
-    def usual_length(self) -> float:
-        return float(np.linalg.norm(self.vectors, axis=1).mean())
-
-    @cached_property
     def ridged_gram(self) -> Floats:
         return self.centred @ self.centred.T + np.eye(len(self.keys), dtype=np.float32)
 
@@ -134,9 +130,6 @@ class Sight:
             "words ahead of it": np.log1p(ahead * WORDS),
             "sight of what is peculiar": pixels @ peculiar,
             "what is peculiar, in the usual photo": float(known.usual_photo @ peculiar),
-            # A longer vector has larger products with every photo.
-            "length of its vector": float(np.linalg.norm(self.vector) - known.usual_length)
-            * known.usual_photo.any(),
         }
 
     def peculiar(self) -> Floats:
