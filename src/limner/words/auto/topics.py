@@ -12,11 +12,11 @@ from limner.words.sampling import owners
 from limner.words.tile import MOST_OTHERS, Tile
 
 SHORT_LIST = 300
-VARIETY = 0.4  # How much chance a tile may give up for being unlike those before it.
-MOST_GIVEN_UP = 0.3  # The picture least like the rest is often the wrong one.
+VARIETY = 0.2  # How much chance a tile may give up for being unlike those before it.
+MOST_GIVEN_UP = 0.2  # The picture least like the rest is often the wrong one.
 # The shares of the likeness of two pictures that were not both looked at.
 WORDS, COLOURS, OWNER, OCCASION = 0.4, 0.2, 0.2, 0.2
-PIXELS = 4.8  # Pixels are better evidence of likeness, and count for more.
+PIXELS = 9.6  # Pixels are better evidence of likeness, and count for more.
 
 
 def likeness(candidates: Candidates, rows: Ints) -> Floats:
