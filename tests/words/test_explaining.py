@@ -164,3 +164,27 @@ def test_the_picture_titled_with_the_word_comes_first(example_library):
 def test_every_tile_has_the_stated_sense(library_of, word, right, wrong):
     rows = {"right.jpg": {"tags": right}} | {f"{n}.jpg": {"tags": wrong} for n in range(3)}
     assert names(limner.explain(word, library_of(rows))) == ["right"]
+
+
+def test_a_sense_that_is_asked_for_is_not_found_among_many_of_another(library_of):
+    captions = [
+        f"{subject} {doing}."
+        for subject in ("A nerve cell", "A muscle cell", "The cell", "A plant cell", "A yeast cell")
+        for doing in (
+            "keeps an electric potential across its membrane",
+            "releases chemical energy",
+            "produces a signal",
+            "divides in two",
+            "under the microscope",
+            "and its nucleus",
+            "takes up water",
+            "makes proteins",
+            "grows in a dish",
+            "stained blue",
+            "with its organelles",
+            "copies its DNA",
+        )
+    ]
+    library = library_of({f"{n}.jpg": text for n, text in enumerate(captions)})
+    assert not limner.explain("cell (prison)", library).tiles
+    assert len(limner.explain("cell", library).tiles) == 10

@@ -27,6 +27,7 @@ from limner.words.readings import SURE, Readings
 LIKELY = 0.5
 NEAR_THE_BEST = 0.7  # Of its chance. Beside a plain picture, a doubtful one is not worth a tile.
 FURTHER = 0.4  # Enough for a picture that was looked at, once the word is surely in the library.
+EXPECTED = 3  # Pictures of a sense that is asked for: half of a few, but not half of hundreds.
 
 
 class Ranking(NamedTuple):
@@ -78,15 +79,16 @@ def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
     evidence, priors = log_odds("sense", sense_features(candidates)), with_unlisted(readings.priors)
     shares = shares_in_library(evidence, voters * 1.0, priors)
     counts = (sense_chances(evidence, shares)[voters] >= LIKELY).sum(axis=0)[:-1]
-    if readings.query.hint:  # Whoever asks for a sense expects some pictures of it.
-        shares[0] += 1 / 2
+    if readings.query.hint:
+        shares[0] += EXPECTED / (voters.sum() + 2 * EXPECTED)
     # A picture's own evidence counts for more than its company, so that the odd one is left out.
     of_sense = sense_chances(evidence, np.sqrt(shares))
 
     def ranking(chosen: int) -> Ranking:
         shades, chances = readings.shades(chosen), chances_for(chosen)
         share = of_sense[:, :-1][:, shades].sum(axis=1)
-        rival = of_sense[:, np.append(~shades, True)].max(axis=1)
+        # Two likely rivals count for more than one, and a dozen faint ones for little.
+        rival = np.linalg.norm(of_sense[:, np.append(~shades, True)], axis=1)
         rows = _likely_rows(chances * (share >= rival), candidates, chosen)
         tally = np.where(shades, 0, counts)
         tally[chosen] = len(rows)
