@@ -29,7 +29,7 @@ from limner.words.query import Query
 from limner.words.readings import Readings
 from limner.words.senses import usual_features
 
-FALSE_ALARMS = 0.02  # The share of absent words that may get a tile from pixels alone.
+FALSE_ALARMS = 0.03  # The share of absent words that may get a tile from pixels alone.
 MOST_PICTURES = 12  # Of one word, for telling senses apart.
 
 

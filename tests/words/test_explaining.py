@@ -1,5 +1,7 @@
+import shutil
+
 import pytest
-from samples import save_picture
+from samples import EXAMPLES, save_picture
 
 import limner
 from limner import LimnerError
@@ -188,3 +190,14 @@ def test_a_sense_that_is_asked_for_is_not_found_among_many_of_another(library_of
     library = library_of({f"{n}.jpg": text for n, text in enumerate(captions)})
     assert not limner.explain("cell (prison)", library).tiles
     assert len(limner.explain("cell", library).tiles) == 10
+
+
+def test_a_drawing_is_chosen_by_its_whole_title(library_of, tmp_path):
+    titles = ["salad plate", "plate", "plate guard", "jumper", "circle time"]
+    (tmp_path / "photos").mkdir()
+    drawings = sorted((EXAMPLES / "pictures/pictograms").glob("*.svg"))
+    for title, drawing in zip(titles, drawings, strict=False):
+        shutil.copy(drawing, tmp_path / f"photos/{title}.svg")
+    library = library_of({f"{title}.svg": {"title": title} for title in titles})
+    found = [names(limner.explain(word, library, 1)) for word in ("plate", "sweater", "circle")]
+    assert found == [["plate"], ["jumper"], []]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from functools import cache, lru_cache
 from itertools import dropwhile, islice, pairwise
 from typing import NamedTuple
@@ -26,9 +27,23 @@ _DETERMINERS = frozenset(words("a an the one this that each his her my its their
 _CLAUSE = re.compile(r"[.,;:!?()\[\]|–—\n]| - ")
 
 Phrase = tuple[str, ...]
-Marks = frozenset[int]
-# What is marked of one mention.
-PLAIN, OWN, WHOLE, SUBJECT, MODIFIER, MISFIT, PROPER, COMPOUND = range(8)
+
+
+class Mark(Enum):
+    """What is noted of one mention."""
+
+    PLAIN = auto()  # It names the thing, or a kind of it.
+    OWN = auto()  # By the word that was asked for.
+    WHOLE = auto()  # It is all of its title or tag.
+    EXACT = auto()  # It is that, and the word or a synonym: "plate", but not "salad plate".
+    SUBJECT = auto()
+    MODIFIER = auto()  # Of another noun.
+    MISFIT = auto()  # It is another part of speech.
+    PROPER = auto()
+    COMPOUND = auto()  # It follows another noun.
+
+
+Marks = frozenset[Mark]
 
 
 @lru_cache(200_000)
@@ -106,6 +121,8 @@ class Mentions:
         }
         others = other_names(sense) if sense else ()
         self._names = self._own | {self._phrase(s) for n in others for s in (n, "".join(words(n)))}
+        synonyms = (name for name in sense.words if name.lower() in others) if sense else ()
+        self._exact = self._own | set(map(self._phrase, synonyms))
         self._starts = {name[0] for name in self._names if name}
         self._longest = max(map(len, self._names))
         self._parts = _parts_of(query) if not sense or sense.is_name else {}
@@ -126,36 +143,38 @@ class Mentions:
         told = title | self._marks(opening(picture.caption)) | self._marks(opening(picture.alt))
         early = tagged | told | names
         if not self._query.stems:  # "Can" names a thing only as a whole tag or title.
-            early = marks = tagged | title if WHOLE in tagged | title else Marks()
+            early = marks = tagged | title if Mark.WHOLE in tagged | title else Marks()
         else:
             marks = early | self._marks(picture.caption[:LONGEST_TEXT])
             marks |= self._marks(picture.alt[:LONGEST_TEXT])
-        named = PLAIN in marks
+        named = Mark.PLAIN in marks
         is_drawing = is_titled_drawing(picture)
         texts = *tags, picture.title, opening(picture.caption), picture.alt
         subject = subject_of(picture.title) if self._sense else None
         is_kin = bool(subject and self._sense and are_kin(subject, self._sense))
         is_kin |= picture.title.lower().endswith(self._query.headword)  # A sailboat is a boat.
+        is_of_a_kind = Mark.EXACT not in title and (Mark.OWN not in marks or Mark.WHOLE in title)
         return {
             "named": named,
-            "by its own name": OWN in marks,
-            "as the title": named and {WHOLE, OWN} <= (title if picture.title else names),
-            "as a tag": named and WHOLE in tagged,
-            "as the subject": named and SUBJECT in told,
-            "after another noun": named and COMPOUND in told,
-            "in passing only": named and PLAIN not in early,
-            "as a modifier only": not named and MODIFIER in marks,
-            "as another part of speech only": not named and MISFIT in marks,
-            "as a proper name": PROPER in marks,
-            "titled otherwise": named and bool(title) and PLAIN not in title,
+            "by its own name": Mark.OWN in marks,
+            "as the title": named and Mark.EXACT in (title if picture.title else names),
+            "as a tag": named and Mark.WHOLE in tagged,
+            "as the subject": named and Mark.SUBJECT in told,
+            "after another noun": named and Mark.COMPOUND in told,
+            "in passing only": named and Mark.PLAIN not in early,
+            "as a modifier only": not named and Mark.MODIFIER in marks,
+            "as another part of speech only": not named and Mark.MISFIT in marks,
+            "as a proper name": Mark.PROPER in marks,
+            "titled otherwise": named and bool(title) and Mark.PLAIN not in title,
             "in part": 0 if marks else self._share(texts),
             # A goose looks much like a duck, but its owner has said what it is.
-            "titled as another thing": PLAIN not in title and bool(subject) and not is_kin,
+            "titled as another thing": Mark.PLAIN not in title and bool(subject) and not is_kin,
             # A drawing has one subject, which its title gives. Its tags are mere associations.
-            "a drawing of something else": named and is_drawing and PLAIN not in title,
-            "a drawing with more in its title": named and is_drawing and WHOLE not in title,
-            "a drawing of someone using it": named and is_drawing and SUBJECT not in title,
-            "a drawing of a kind": named and is_drawing and OWN not in marks,
+            "a drawing of something else": named and is_drawing and Mark.PLAIN not in title,
+            "a drawing with more in its title": named and is_drawing and Mark.WHOLE not in title,
+            "a drawing of someone using it": named and is_drawing and Mark.SUBJECT not in title,
+            "a drawing of a kind": named and is_drawing and is_of_a_kind,
+            "a drawing that only mentions it": is_drawing and bool(marks) and not named,
             "a drawing": named and is_drawing,
             "tags": named * np.log1p(len(tags)),
         }
@@ -195,12 +214,15 @@ class Mentions:
             if end := next((end for end in ends if found[start:end] in self._names), 0):
                 yield start, end
 
-    def _marks_of(self, clause: str, start: int, end: int, first: bool, alone: bool) -> list[int]:
+    def _marks_of(self, clause: str, start: int, end: int, first: bool, alone: bool) -> list[Mark]:
         said, found = words(clause), self._phrase(clause)
         before, after = said[:start], said[end:]
-        marks = [PLAIN, *[OWN] * (found[start:end] in self._own)]
-        marks += [WHOLE] * (alone and not after and before in ([], ["a"], ["an"], ["the"], ["to"]))
-        marks += [SUBJECT] * (
+        marks = [Mark.PLAIN, *[Mark.OWN] * (found[start:end] in self._own)]
+        marks += [Mark.WHOLE] * (
+            alone and not after and before in ([], ["a"], ["an"], ["the"], ["to"])
+        )
+        marks += [Mark.EXACT] * (Mark.WHOLE in marks and found[start:end] in self._exact)
+        marks += [Mark.SUBJECT] * (
             first
             and ENGLISH_STOP_WORDS.isdisjoint(before[1:])
             and (self._part == wordnet.VERB or before[:1] != ["to"])
@@ -210,15 +232,15 @@ class Mentions:
         if self._is_another_thing(found, start, end):
             return []
         if before and self._is_proper(clause, said[start]):
-            return [PROPER]
+            return [Mark.PROPER]
         if self._is_another_part(said[end - 1], before, after):
-            return [MISFIT]
+            return [Mark.MISFIT]
         if self._part != wordnet.NOUN:
             return marks
         is_singular = said[end - 1] == found[end - 1]  # A plural describes no other noun.
         if is_singular and any(map(_is_noun, islice(dropwhile(_is_adjective, after), 1))):
-            return [MODIFIER]
-        return marks + [COMPOUND] * any(map(_is_noun, before[-1:]))
+            return [Mark.MODIFIER]
+        return marks + [Mark.COMPOUND] * any(map(_is_noun, before[-1:]))
 
     def _is_proper(self, clause: str, word: str) -> bool:
         """As in "flag of Turkey", but not in a title whose every word has a capital."""
