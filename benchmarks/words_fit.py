@@ -9,21 +9,23 @@ import csv
 import json
 from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import words_data as data
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
-from words_records import landmarks
+from words_records import landmarks, measures
 
 import limner
 from limner import settings
 from limner.words import model
 from limner.words.auto.candidates import Candidates
 from limner.words.auto.disambiguation import MOST_LOOKED_FOR, UNLISTED, sense_features
-from limner.words.auto.method import chances_of
+from limner.words.auto.method import chances_of, ranked
 from limner.words.auto.relevance import presence_features, shown_features
+from limner.words.auto.topics import choose, likeness_features
 from limner.words.everyday import rows_by_word
 from limner.words.query import Query
 from limner.words.readings import Readings
@@ -31,6 +33,8 @@ from limner.words.senses import usual_features
 
 FALSE_ALARMS = 0.03  # The share of absent words that may get a tile from pixels alone.
 MOST_PICTURES = 12  # Of one word, for telling senses apart.
+THINNINGS, KEPT = 16, 0.75
+ALIKE_WEIGHTS = (0.02, 0.05, 0.1, 0.2)  # None is 0, since a library may have only that to go by.
 
 
 class Case(NamedTuple):
@@ -241,9 +245,35 @@ def fit_present(found):
     return weights | {"any word": round(weights["any word"] - bar, 3)}
 
 
+def fit_alike():
+    """The best F1 on Div400's devset. It is small, so each pool is thinned in several ways."""
+    chance, samples = np.random.default_rng(0), []
+    for query, collection, pool in landmarks(dev=True):
+        candidates = Candidates.gather(Readings.of(Query(query), collection))
+        _, _, chances, likely = ranked(candidates, ())
+        for _ in range(THINNINGS):
+            if len(rows := likely[chance.random(len(likely)) < KEPT]):
+                features = likeness_features(candidates, rows)
+                entries = [candidates.entries[row] for row in rows]
+                samples.append((chances[rows], np.array(list(features.values())), entries, pool))
+
+    def f1(weights):
+        scores = []
+        for chances, tables, entries, pool in samples:
+            copies = np.eye(len(entries), dtype=bool)  # The records have no real signatures.
+            chosen = choose(chances, np.tensordot(weights, tables, 1), copies, 10)
+            scores.append(measures([entries[row].picture.id for row in chosen], pool)[2])
+        return np.mean(scores)
+
+    best = max(product(ALIKE_WEIGHTS, repeat=len(features)), key=f1)
+    print(f"Div400's devset, thinned: F1 {f1(best):.3f}")
+    return dict(zip(features, best, strict=True))
+
+
 if __name__ == "__main__":
     model.weights()["usual"] = fit_usual()  # The candidates depend on it.
     found = [each for each in cases() if len(each.truth)]
     model.weights().update(sense=fit_sense([*found, *titled_symbols()]), shown=fit_shown(found))
     model.weights()["present"] = fit_present(found)
+    model.weights()["alike"] = fit_alike()
     model.FILE.write_text(json.dumps(model.weights(), indent=1) + "\n")

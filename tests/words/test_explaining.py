@@ -201,3 +201,15 @@ def test_a_drawing_is_chosen_by_its_whole_title(library_of, tmp_path):
     library = library_of({f"{title}.svg": {"title": title} for title in titles})
     found = [names(limner.explain(word, library, 1)) for word in ("plate", "sweater", "circle")]
     assert found == [["plate"], ["jumper"], []]
+
+
+def test_a_picture_of_the_whole_shows_what_it_is_made_of(library_of):
+    tags = {
+        "sea": "water, ocean, waves",
+        "lake": "water, lake, shore",
+        "tap": "water, glass, drink",
+    }
+    collage = limner.explain(
+        "water", library_of({f"{n}.jpg": {"tags": t} for n, t in tags.items()})
+    )
+    assert (names(collage), "liquid" in collage.definition) == (["lake", "sea", "tap"], True)

@@ -21,6 +21,7 @@ NOUN, VERB, ADJECTIVE, ADVERB = PARTS_OF_SPEECH = "noun", "verb", "adjective", "
 
 # Some of WordNet's lexicographer files, which are the broad categories of its senses.
 ANIMAL, ARTIFACT, BODY, FOOD, OBJECT, PERSON, PHENOMENON, PLANT = 5, 6, 8, 13, 17, 18, 19, 20
+SUBSTANCE = 27
 THINGS = frozenset([ANIMAL, ARTIFACT, BODY, FOOD, OBJECT, PLANT])
 
 _TOP, _WHOLE = 3, 5  # The file of the most general nouns, and the sense above all objects.

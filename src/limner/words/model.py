@@ -1,7 +1,8 @@
-"""The weights that benchmarks/words_fit.py fits: four sets, each for a sum of log-odds.
+"""The weights that benchmarks/words_fit.py fits: five sets, each for a sum.
 
 `usual`: which sense of a word people mean. `sense`: which sense a picture is of.
 `shown`: whether a picture shows the word. `present`: whether photos without words have it at all.
+Those sums are log-odds. `alike` gives the chance that a tile gives up for being like another.
 """
 
 import json
@@ -23,6 +24,6 @@ def weights() -> dict[str, dict[str, float]]:
     return dict(json.loads(FILE.read_text("utf-8")))
 
 
-def log_odds(part: str, features: Features) -> Floats:
+def weighted_sum(part: str, features: Features) -> Floats:
     fitted = weights()[part]
     return np.asarray(sum(fitted.get(name, 0) * value for name, value in features.items()))

@@ -80,6 +80,8 @@ class Readings:
 def _are_shades(one: wordnet.Synset, other: wordnet.Synset, alike: bool) -> bool:
     if one.part_of_speech != other.part_of_speech and other.id in one.related:
         return True  # A photo of skateboarding has a skateboard.
+    if one.id in other.meronyms:
+        return True  # The sea is "water", and so is the liquid that it is made of.
     things = wordnet.is_thing(one) or wordnet.is_thing(other)
     if one.category == other.category or not things:
         return alike or are_kin(one, other) or other.id in one.related

@@ -11,7 +11,7 @@ from limner.language import wordnet
 from limner.words.collage import Sense
 from limner.words.definitions import plain_definition
 from limner.words.everyday import everyday_senses
-from limner.words.model import log_odds
+from limner.words.model import weighted_sum
 from limner.words.query import Query
 
 MOST_SENSES = 12
@@ -100,7 +100,7 @@ def wordnet_readings(query: Query) -> tuple[Reading, ...]:
     senses = [s for s in senses if s.part_of_speech == query.wanted_part] or senses
     if not senses:
         return ()
-    odds = [log_odds("usual", usual_features(query.headword, sense)) for sense in senses]
+    odds = [weighted_sum("usual", usual_features(query.headword, sense)) for sense in senses]
     priors = softmax(np.array([odds], float))[0]
     priors = (1 - RARE) * priors + RARE / len(senses)  # Pictures must be able to overrule it.
     if rows := [senses.index(s) for s in everyday_senses(query.headword) if s in senses]:

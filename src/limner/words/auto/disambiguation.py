@@ -10,7 +10,7 @@ from limner.words.auto.candidates import Candidates
 from limner.words.auto.mentions import other_names
 from limner.words.auto.sight import Sight, sense_prompt
 from limner.words.meanings import meanings_of
-from limner.words.model import Features, log_odds
+from limner.words.model import Features, weighted_sum
 from limner.words.query import Query
 from limner.words.readings import Readings
 from limner.words.senses import Reading
@@ -134,7 +134,7 @@ def sense_in_context(query: Query, context: str, collection: Collection) -> Read
     if len(readings.all) < 2 or query.hint:
         return next(iter(readings.all), None)
     stems = [frozenset(query.analyser.stems(context))]
-    evidence = log_odds("sense", text_features(readings, collection.encode([context]), stems))
+    evidence = weighted_sum("sense", text_features(readings, collection.encode([context]), stems))
     chances = sense_chances(evidence, with_unlisted(readings.priors))[0, :-1]
     best = int(chances.argmax())
     return readings.all[best] if readings.is_sure(best, chances) else None

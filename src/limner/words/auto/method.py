@@ -21,12 +21,13 @@ from limner.words.auto.relevance import presence_features, shown_features
 from limner.words.auto.topics import tiles_of
 from limner.words.collage import Collage
 from limner.words.labels import is_titled_drawing
-from limner.words.model import log_odds
+from limner.words.model import weighted_sum
 from limner.words.readings import SURE, Readings
 
 LIKELY = 0.5
 NEAR_THE_BEST = 0.7  # Of its chance. Beside a plain picture, a doubtful one is not worth a tile.
 FURTHER = 0.4  # Enough for a picture that was looked at, once the word is surely in the library.
+SENSES_TRIED = 2
 EXPECTED = 3  # Pictures of a sense that is asked for: half of a few, but not half of hundreds.
 
 
@@ -76,7 +77,10 @@ def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
         for each in readings.first_of_parts
     ]
     voters = np.max(says, axis=0) >= LIKELY
-    evidence, priors = log_odds("sense", sense_features(candidates)), with_unlisted(readings.priors)
+    evidence, priors = (
+        weighted_sum("sense", sense_features(candidates)),
+        with_unlisted(readings.priors),
+    )
     shares = shares_in_library(evidence, voters * 1.0, priors)
     counts = (sense_chances(evidence, shares)[voters] >= LIKELY).sum(axis=0)[:-1]
     if readings.query.hint:
@@ -99,8 +103,8 @@ def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
             collage, readings.all[chosen].synset, chances * np.minimum(sureness / SURE, 1), rows
         )
 
-    best = ranking(0 if readings.query.hint else likeliest(readings, counts.astype(float)))
-    return best if len(best.rows) else ranking(0)
+    order = [] if readings.query.hint else likeliest(readings, counts.astype(float))
+    return next((each for each in map(ranking, order) if len(each.rows)), None) or ranking(0)
 
 
 def _likely_rows(chances: Floats, candidates: Candidates, reading: int) -> Ints:
@@ -111,7 +115,8 @@ def _likely_rows(chances: Floats, candidates: Candidates, reading: int) -> Ints:
     sense = readings.all[reading].synset if readings.all else None
     is_seen = (
         best
-        and log_odds("present", presence_features(chances[by_sight], candidates.query, sense)) >= 0
+        and weighted_sum("present", presence_features(chances[by_sight], candidates.query, sense))
+        >= 0
     )
     if not is_seen and chances[~by_sight].max(initial=0) < LIKELY:
         return np.zeros(0, np.int64)
@@ -124,12 +129,13 @@ def chances_of(candidates: Candidates, reading: int, related: Sequence[str] = ()
     features = shown_features(candidates, reading, related)
     # The picture model has a nearest picture for any string of letters.
     possible = candidates.query.is_known or (features["named"] + features["in part"]) > 0
-    return np.asarray(sigmoid(log_odds("shown", features)) * possible)
+    return np.asarray(sigmoid(weighted_sum("shown", features)) * possible)
 
 
-def likeliest(readings: Readings, counts: Floats) -> int:
-    """The usual sense, unless the pictures are of another. A small letter rules out a name."""
+def likeliest(readings: Readings, counts: Floats) -> list[int]:
+    """The senses that have pictures, the usual ones first. A small letter rules out a name."""
     is_lower = readings.query.word.islower()
     proper = np.array([bool(is_lower and r.synset and r.synset.is_name) for r in readings.all])
     proper[0] = False
-    return int((counts * readings.priors * ~proper).argmax())
+    weights = counts * readings.priors * ~proper
+    return [int(index) for index in top(weights, SENSES_TRIED) if weights[index] > 0]

@@ -13,6 +13,8 @@ from limner.words.meanings import meanings_of
 from limner.words.model import Features
 from limner.words.query import Query
 
+ALSO_VISIBLE = (wordnet.PERSON, wordnet.PHENOMENON, wordnet.SUBSTANCE)
+
 
 def shown_features(candidates: Candidates, reading: int, related: Sequence[str] = ()) -> Features:
     """A picture's words count twice over: once for all, and once more if it was not looked at."""
@@ -46,7 +48,7 @@ def presence_features(chances: Floats, query: Query, sense: wordnet.Synset | Non
 
 def _word_features(query: Query, sense: wordnet.Synset | None) -> dict[str, float]:
     """A hat is a small part of many photos, and a kangaroo would be all of a rare one."""
-    is_thing = bool(sense and (wordnet.is_thing(sense) or sense.category == wordnet.PERSON))
+    is_thing = bool(sense and (wordnet.is_thing(sense) or sense.category in ALSO_VISIBLE))
     return {
         "is no noun": bool(sense and sense not in query.senses),
         "is a common thing": is_thing * (1 - float(rarity(query.stems).max(initial=0))),

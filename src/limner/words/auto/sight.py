@@ -117,19 +117,17 @@ class Sight:
         return cls(known, word, vector, unrelated)
 
     def features(self, pixels: Floats) -> dict[str, Floats | float]:
-        known, peculiar = self.vocabulary, self.peculiar()
+        known = self.vocabulary
         rivals = known.vectors[self.unrelated]
         own, others = pixels @ self.vector, pixels @ rivals.T
         usual, usual_others = known.usual_photo @ self.vector, rivals @ known.usual_photo
         ahead = (others - usual_others >= (own - usual)[:, None] - 1e-6).mean(axis=1)
         return {
             "sight": own,
-            "sight of the usual photo": float(usual),
             "sight over all words": own - others.max(axis=1),
             "sight over the mean word": own - others.mean(axis=1),
             "words ahead of it": np.log1p(ahead * WORDS),
-            "sight of what is peculiar": pixels @ peculiar,
-            "what is peculiar, in the usual photo": float(known.usual_photo @ peculiar),
+            "sight of what is peculiar": pixels @ self.peculiar(),
         }
 
     def peculiar(self) -> Floats:

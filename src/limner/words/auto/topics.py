@@ -8,45 +8,50 @@ from limner.library.entry import copies_among
 from limner.pictures.signature import colour_moments
 from limner.words.auto.candidates import Candidates
 from limner.words.labels import keywords_for
+from limner.words.model import weighted_sum
 from limner.words.sampling import owners
 from limner.words.tile import MOST_OTHERS, Tile
 
 SHORT_LIST = 300
-VARIETY = 0.2  # How much chance a tile may give up for being unlike those before it.
-MOST_GIVEN_UP = 0.2  # The picture least like the rest is often the wrong one.
-# The shares of the likeness of two pictures that were not both looked at.
-WORDS, COLOURS, OWNER, OCCASION = 0.4, 0.2, 0.2, 0.2
-PIXELS = 9.6  # Pixels are better evidence of likeness, and count for more.
+MOST_GIVEN_UP = 0.3  # Of chance, for variety. The picture least like the rest is often wrong.
+PIXELS = 1.92  # The chance that a tile gives up for each unit of cosine with one before it.
 
 
-def likeness(candidates: Candidates, rows: Ints) -> Floats:
-    """Between every two of these pictures; about 0 for unrelated ones."""
-    entries = [candidates.entries[row] for row in rows]
-    meanings, pixels = candidates.meanings[rows], candidates.pixels[rows]
+def likeness_features(candidates: Candidates, rows: Ints) -> dict[str, Floats]:
+    """Between every two of these pictures, from all but the picture model."""
+    entries, meanings = [candidates.entries[row] for row in rows], candidates.meanings[rows]
     moments = colour_moments([entry.signature for entry in entries])
     colours = unit(moments - moments.mean(axis=0)) * moments.any(axis=1, keepdims=True)
     owner = owners([entry.picture for entry in entries])
     day = np.array([entry.picture.taken[:10] or entry.picture.id for entry in entries])
     same_owner = owner[:, None] == owner
-    told = WORDS * meanings @ meanings.T + COLOURS * colours @ colours.T
-    told += same_owner * (OWNER + OCCASION * (day[:, None] == day))
+    return {
+        "words": meanings @ meanings.T,
+        "colours": colours @ colours.T,
+        "owner": same_owner * 1.0,
+        "owner and day": same_owner * (day[:, None] == day) * 1.0,
+    }
+
+
+def likeness(candidates: Candidates, rows: Ints) -> Floats:
+    """Between every two of these pictures; about 0 for unrelated ones."""
+    pixels = candidates.pixels[rows]
     seen = np.asarray(pixels.any(axis=1))
     # The picture model finds any two photos about half alike.
-    return np.asarray(np.where(seen[:, None] & seen, PIXELS * (pixels @ pixels.T - 0.5), told))
+    by_pixels = PIXELS * (pixels @ pixels.T - 0.5)
+    by_the_rest = weighted_sum("alike", likeness_features(candidates, rows))
+    return np.asarray(np.where(seen[:, None] & seen, by_pixels, by_the_rest))
 
 
 def choose(chances: Floats, alike: Floats, copies: Flags, n: int) -> list[int]:
-    """The surest first, then greedily the best chance less the likeness to those before it.
-
-    Likeness to the nearest of them keeps twins out, and likeness to all spreads the tiles.
-    """
+    """The surest first, then greedily the best chance less the likeness to any before it."""
     chosen = [int(chances.argmax())]
-    free = ~copies[chosen[0]]
+    nearest, free = alike[chosen[0]], ~copies[chosen[0]]
     while len(chosen) < n and free.any():
         sure = free & (chances >= chances[free].max() - MOST_GIVEN_UP)
-        sameness = (alike[chosen].max(axis=0) + alike[chosen].mean(axis=0)) / 2
-        chosen.append(int(np.where(sure, chances - VARIETY * sameness, -np.inf).argmax()))
-        free &= ~copies[chosen[-1]]
+        best = int(np.where(sure, chances - nearest, -np.inf).argmax())
+        chosen.append(best)
+        nearest, free = np.maximum(nearest, alike[best]), free & ~copies[best]
     return chosen
 
 
