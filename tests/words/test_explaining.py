@@ -213,3 +213,11 @@ def test_a_picture_of_the_whole_shows_what_it_is_made_of(library_of):
         "water", library_of({f"{n}.jpg": {"tags": t} for n, t in tags.items()})
     )
     assert (names(collage), "liquid" in collage.definition) == (["lake", "sea", "tap"], True)
+
+
+def test_of_two_shades_of_a_sense_the_everyday_one_is_defined(library_of):
+    caption = (
+        "A star is a celestial body of hot gases, with thermonuclear reactions in its interior."
+    )
+    collage = limner.explain("star", library_of({"a.jpg": caption}))
+    assert (names(collage), collage.definition) == (["a"], "a point of light in the night sky")

@@ -161,13 +161,16 @@ class _Reader:
                 body.append(line if line.is_defined else line._replace(cells=_without_and(cells)))
         body = self._with_run_on_translations(body)
         paired = self._are_paired([line for line in body if line.cells[1:] and not line.is_defined])
-        for line in [*body, *rows_of_words]:
-            if line.is_defined or (paired and line not in rows_of_words):
+        for line in body:
+            if line.is_defined or paired:
                 entry = ListedWord(line.cells[0].rstrip("."), "", ", ".join(line.cells[1:]))
                 self._entries.append((line, entry))
             else:
                 self._entries += [(line, ListedWord(cell.rstrip("."))) for cell in line.cells]
         if rows_of_words:
+            self._entries += [
+                (row, ListedWord(cell)) for row in rows_of_words for cell in row.cells
+            ]
             self._entries.sort(key=lambda each: each[0].number)
         return self._finished()
 

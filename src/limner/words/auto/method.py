@@ -83,6 +83,7 @@ def ranked(candidates: Candidates, related: Sequence[str]) -> Ranking:
     )
     shares = shares_in_library(evidence, voters * 1.0, priors)
     counts = (sense_chances(evidence, shares)[voters] >= LIKELY).sum(axis=0)[:-1]
+    counts[0] = counts[readings.shades(0)].sum()  # Of its shades, the usual one is the plainest.
     if readings.query.hint:
         shares[0] += EXPECTED / (voters.sum() + 2 * EXPECTED)
     # A picture's own evidence counts for more than its company, so that the odd one is left out.

@@ -59,7 +59,7 @@ class Vocabulary:
 
     @cached_property
     def ridged_gram(self) -> Floats:
-        return self.centred @ self.centred.T + np.eye(len(self.keys), dtype=np.float32)
+        return np.asarray(self.centred @ self.centred.T + np.eye(len(self.keys), dtype=np.float32))
 
     def vector(self, word: str, sense: wordnet.Synset | None, collection: Collection) -> Floats:
         part = sense.part_of_speech if sense else wordnet.NOUN
