@@ -18,7 +18,7 @@ from limner.documents.reading import read_document
 from limner.pictures.licences import parse_licence
 from limner.words.collage import Tile
 from limner.words.drawing.layout import Box, lay_out
-from limner.words.drawing.lettering import font_for
+from limner.words.drawing.lettering import Pen, font_for
 from limner.words.drawing.tiles import fit
 
 NO_DERIVATIVES = parse_licence("CC BY-ND 4.0")
@@ -119,3 +119,8 @@ def test_a_collage_of_format_1_loads():
     collage = Collage.from_dict(stored)
     assert [tile.keywords[0] for tile in collage.tiles] == ["songbird", "swan"]
     assert collage.sense.number == 1
+
+
+def test_an_address_that_fits_on_a_line_is_not_broken():
+    pen, address = Pen(13, "black"), "https://creativecommons.org/licenses/by-sa/4.0/"
+    assert pen.wrapped(f"CC BY-SA {address}", pen.width(address) + 1) == ["CC BY-SA", address]

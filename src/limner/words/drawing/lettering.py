@@ -44,12 +44,14 @@ class Pen:
         return text if self.width(text) <= width else text[: self._fitting(text, width) - 2] + "…"
 
     def wrapped(self, text: str, width: float) -> list[str]:
-        """Broken at spaces, or anywhere in a web address or a script that has none."""
+        """Broken at spaces, or within an address or an unspaced script too long for a line."""
         lines, text = [], one_line(text)
         while text:
             end = self._fitting(text, width)
-            if end < len(text) and (space := text.rfind(" ", end // 2, end + 1)) > 0:
-                end = space
+            if end < len(text) and (space := text.rfind(" ", 0, end + 1)) > 0:
+                word = text[space + 1 :].partition(" ")[0]
+                if space >= end // 2 or self._fitting(word, width) >= len(word):
+                    end = space
             lines.append(text[:end])
             text = text[end:].lstrip()
         return lines
