@@ -33,6 +33,7 @@ def contact_sheet(collages, folder, name):
         for tile in collage.tiles[:1]:
             sheet.paste(fit(tile.picture, Box(0, 0, SIDE - 4, SIDE - 30)).image, (x, y))
         Pen(15, "black").write(ImageDraw.Draw(sheet), x, y + SIDE - 16, collage.word)
+    folder.mkdir(parents=True, exist_ok=True)
     sheet.save(folder / f"{name}.png")
     (folder / f"{name}.txt").write_text("".join(f"{c.word}: {c.definition}\n" for c in collages))
 

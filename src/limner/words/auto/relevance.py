@@ -49,9 +49,11 @@ def presence_features(chances: Floats, query: Query, sense: wordnet.Synset | Non
 def _word_features(query: Query, sense: wordnet.Synset | None) -> dict[str, float]:
     """A hat is a small part of many photos, and a kangaroo would be all of a rare one."""
     is_thing = bool(sense and (wordnet.is_thing(sense) or sense.category in ALSO_VISIBLE))
+    # A compound is rare, however common its words are.
+    commonness = 1 - float(rarity(query.stems)[0]) if len(query.stems) == 1 else 0
     return {
         "is no noun": bool(sense and sense not in query.senses),
-        "is a common thing": is_thing * (1 - float(rarity(query.stems).max(initial=0))),
+        "is a common thing": is_thing * commonness,
     }
 
 

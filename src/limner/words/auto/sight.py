@@ -106,9 +106,9 @@ class Sight:
         )
         if reading and reading.prior < readings.priors.max():
             vector = (word + collection.encode_for_pixels([sense_prompt(reading)])[0]) / 2
-        own = tuple(
-            f"{each}." for each in (query.headword, *map(wordnet.lemma, query.headword.split()))
-        )
+        # A dog is a rival of "hot dog", but not of "black dog", which WordNet lacks.
+        parts = [] if sense else query.headword.split()
+        own = tuple(f"{each}." for each in (query.headword, *map(wordnet.lemma, parts)))
         unrelated = np.array([not key.startswith(own) for key in known.keys])
         if sense:
             unrelated &= ~_kin(sense, known)
