@@ -12,6 +12,7 @@ from limner.words.auto.sight import Sight
 from limner.words.meanings import meanings_of
 from limner.words.model import Features
 from limner.words.query import Query
+from limner.words.senses import are_kin
 
 ALSO_VISIBLE = (wordnet.PERSON, wordnet.PHENOMENON, wordnet.SUBSTANCE)
 
@@ -43,6 +44,7 @@ def presence_features(chances: Floats, query: Query, sense: wordnet.Synset | Non
         "any word": 1,
         "its likeliest photo": np.log(best / (1 - best)),
         "is an animal": bool(sense and sense.category == wordnet.ANIMAL),
+        "is clothing": bool(sense and are_kin(sense, wordnet.named("clothing.n1"))),
     }
 
 
