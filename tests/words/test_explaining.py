@@ -1,5 +1,7 @@
+import shutil
+
 import pytest
-from samples import save_picture
+from samples import EXAMPLES, save_picture
 
 import limner
 from limner import LimnerError
@@ -164,3 +166,58 @@ def test_the_picture_titled_with_the_word_comes_first(example_library):
 def test_every_tile_has_the_stated_sense(library_of, word, right, wrong):
     rows = {"right.jpg": {"tags": right}} | {f"{n}.jpg": {"tags": wrong} for n in range(3)}
     assert names(limner.explain(word, library_of(rows))) == ["right"]
+
+
+def test_a_sense_that_is_asked_for_is_not_found_among_many_of_another(library_of):
+    captions = [
+        f"{subject} {doing}."
+        for subject in ("A nerve cell", "A muscle cell", "The cell", "A plant cell", "A yeast cell")
+        for doing in (
+            "keeps an electric potential across its membrane",
+            "releases chemical energy",
+            "produces a signal",
+            "divides in two",
+            "under the microscope",
+            "and its nucleus",
+            "takes up water",
+            "makes proteins",
+            "grows in a dish",
+            "stained blue",
+            "with its organelles",
+            "copies its DNA",
+        )
+    ]
+    library = library_of({f"{n}.jpg": text for n, text in enumerate(captions)})
+    assert not limner.explain("cell (prison)", library).tiles
+    assert len(limner.explain("cell", library).tiles) == 10
+
+
+def test_a_drawing_is_chosen_by_its_whole_title(library_of, tmp_path):
+    titles = ["salad plate", "plate", "plate guard", "jumper", "circle time"]
+    (tmp_path / "photos").mkdir()
+    drawings = sorted((EXAMPLES / "pictures/pictograms").glob("*.svg"))
+    for title, drawing in zip(titles, drawings, strict=False):
+        shutil.copy(drawing, tmp_path / f"photos/{title}.svg")
+    library = library_of({f"{title}.svg": {"title": title} for title in titles})
+    found = [names(limner.explain(word, library, 1)) for word in ("plate", "sweater", "circle")]
+    assert found == [["plate"], ["jumper"], []]
+
+
+def test_a_picture_of_the_whole_shows_what_it_is_made_of(library_of):
+    tags = {
+        "sea": "water, ocean, waves",
+        "lake": "water, lake, shore",
+        "tap": "water, glass, drink",
+    }
+    collage = limner.explain(
+        "water", library_of({f"{n}.jpg": {"tags": t} for n, t in tags.items()})
+    )
+    assert (names(collage), "liquid" in collage.definition) == (["lake", "sea", "tap"], True)
+
+
+def test_of_two_shades_of_a_sense_the_everyday_one_is_defined(library_of):
+    caption = (
+        "A star is a celestial body of hot gases, with thermonuclear reactions in its interior."
+    )
+    collage = limner.explain("star", library_of({"a.jpg": caption}))
+    assert (names(collage), collage.definition) == (["a"], "a point of light in the night sky")

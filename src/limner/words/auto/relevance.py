@@ -12,6 +12,9 @@ from limner.words.auto.sight import Sight
 from limner.words.meanings import meanings_of
 from limner.words.model import Features
 from limner.words.query import Query
+from limner.words.senses import are_kin
+
+ALSO_VISIBLE = (wordnet.PERSON, wordnet.PHENOMENON, wordnet.SUBSTANCE)
 
 
 def shown_features(candidates: Candidates, reading: int, related: Sequence[str] = ()) -> Features:
@@ -21,7 +24,7 @@ def shown_features(candidates: Candidates, reading: int, related: Sequence[str] 
     told = dict(candidates.mentions(reading))
     named, worded = told["named"], candidates.meanings.any(axis=1) | (told["named"] > 0)
     told["meaning"] = candidates.meanings @ meanings_of([query.word], candidates.collection)[0]
-    told["support"] = support(candidates, named, related)
+    told["support"] = support(candidates, named + told["in part"], related)
     seen = candidates.seen
     features: dict[str, Floats] = told | {"unseen": ~seen * 1.0, "seen": seen * worded * 1.0}
     features["seen, wordless"] = seen * ~worded * 1.0
@@ -29,30 +32,30 @@ def shown_features(candidates: Candidates, reading: int, related: Sequence[str] 
     if seen.any():
         looks = Sight.of(readings, reading).features(candidates.pixels)
         looks["named look-alikes"] = neighbour_vote(candidates, named * seen, worded & seen)
-        looks["is no noun"] = bool(sense and sense not in query.senses)
+        looks |= _word_features(query, sense)
         features |= {name: np.asarray(value * seen) for name, value in looks.items()}
-        features["sight, named"] = features["sight"] * named
     return features
 
 
 def presence_features(chances: Floats, query: Query, sense: wordnet.Synset | None) -> Features:
-    """Whether the likeliest photo, which does not name the word, really shows it.
-
-    A hat is a small part of many photos, and a kangaroo would be all of a rare one.
-    """
-    above = wordnet.ancestors(sense.id) if sense else frozenset()
-    category = sense.category if sense else None
-    is_worn = not above.isdisjoint(wordnet.named(key).id for key in ("clothing.n1", "covering.n2"))
-    is_thing = bool(sense and (wordnet.is_thing(sense) or category == wordnet.PERSON))
+    """Whether the likeliest photo, which does not name the word, really shows it."""
     best = float(np.clip(chances.max(), 1e-6, 1 - 1e-6))
-    return {
+    return _word_features(query, sense) | {
         "any word": 1,
         "its likeliest photo": np.log(best / (1 - best)),
-        "likely photos": np.log1p((chances >= 0.5).sum()),
+        "is an animal": bool(sense and sense.category == wordnet.ANIMAL),
+        "is clothing": bool(sense and are_kin(sense, wordnet.named("clothing.n1"))),
+    }
+
+
+def _word_features(query: Query, sense: wordnet.Synset | None) -> dict[str, float]:
+    """A hat is a small part of many photos, and a kangaroo would be all of a rare one."""
+    is_thing = bool(sense and (wordnet.is_thing(sense) or sense.category in ALSO_VISIBLE))
+    # A compound is rare, however common its words are.
+    commonness = 1 - float(rarity(query.stems)[0]) if len(query.stems) == 1 else 0
+    return {
         "is no noun": bool(sense and sense not in query.senses),
-        "is a common thing": is_thing * (1 - float(rarity(query.stems).max(initial=0))),
-        "is on a person": is_worn or category == wordnet.BODY,
-        "is a food": category == wordnet.FOOD,
+        "is a common thing": is_thing * commonness,
     }
 
 
