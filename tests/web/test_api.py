@@ -158,10 +158,10 @@ def test_indexing_blocks_nothing_and_can_be_stopped_and_resumed(serve, captioned
     api.settled()
     reached, released, read = Event(), Event(), jobs.read_files
 
-    def held(*arguments):
+    def held(*arguments, **options):
         reached.set()
         released.wait()
-        return read(*arguments)
+        return read(*arguments, **options)
 
     monkeypatch.setattr(jobs, "read_files", held)
     examples = str(EXAMPLES / "pictures")

@@ -134,10 +134,11 @@ class Indexer:
                 advance(len(batch.rows) + len(batch.skipped))
         if photos and 0 < len(gone) < len(known):  # So that none is chosen during the long part.
             self._catalog.delete(source, gone)
-        with progress("Looking", len(photos)) as advance:
-            for some in batches(photos, AT_ONCE):
-                read = list(stored(some, self._encoders.pictures.side, 4))
-                looker.look_at_decoded(read, report, advance)
+        if photos:
+            with progress("Looking", len(photos)) as advance:
+                for some in batches(photos, AT_ONCE):
+                    read = list(stored(some, self._encoders.pictures.side, 4))
+                    looker.look_at_decoded(read, report, advance)
         if len(gone) == len(known) > 1 and not (
             report.added or later.unread or _unwanted(report.skipped)
         ):

@@ -47,7 +47,7 @@ class Download:
         """Whoever needs the model waits for this, and tries again if it has failed."""
 
         def load() -> None:
-            with suppress(Exception):  # Also the stop that an interface's progress may raise.
+            with suppress(BaseException):  # Also the stop that an interface's progress may raise.
                 self._encoder.load()
 
         thread = Thread(target=load, daemon=True, context=copy_context())
