@@ -100,12 +100,11 @@ def fit():
 
     everything = table(true + [pair for pairs in natural for pair in pairs])
     labels = (np.arange(len(everything.values)) < len(true)).astype(float)
-    network = fitting.fitted(
-        fitting.untrained(everything, 6), everything, fitting.yes_or_no(labels), 4
-    )
+    loss = fitting.yes_or_no(labels)
+    network = fitting.fitted(fitting.untrained(everything, 0), everything, loss, 1)
     highest = [network(table(pairs)).max() if pairs else -99 for pairs in natural]
-    weights, bias = list(network.weights), -network.hidden - 1
-    weights[bias] = round(weights[bias] - float(np.quantile(highest, 1 - FALSE_ALARMS)), 3)
+    *weights, bias = network.weights
+    weights.append(round(bias - float(np.quantile(highest, 1 - FALSE_ALARMS)), 3))
     return replace(network, weights=weights)
 
 

@@ -1,6 +1,9 @@
 """Fits the shipped models on the training articles, by the code behind `limner train`.
 
-usage: train_shipped.py [-o FILE]
+usage: train_shipped.py [PART ...] [-o FILE]
+
+The parts are reference, outings, rivals, regression, words, pixels and layout. By default all are
+fitted. Those that are not named stay as shipped.
 """
 
 import argparse
@@ -17,7 +20,7 @@ from fit_layout import Case, fit_arranging, fit_choosing
 
 from limner.articles.learning import training_data
 from limner.articles.learning.examples import Example, Placed
-from limner.articles.model import SHIPPED, Layout, Model
+from limner.articles.model import SHIPPED, Layout, shipped
 from limner.documents.model import Paragraph
 
 # Sources whose pictures might fit each other's articles, and so are no sure misses.
@@ -250,17 +253,35 @@ def regression():
     )
 
 
+def with_ranker(model, kind, ranker):
+    return replace(model, rankers=model.rankers | {kind: ranker})
+
+
+# In this order, since the later ones read the earlier.
+PARTS = {
+    "outings": lambda model: replace(model, outings=train_pixels.outings()),
+    "rivals": lambda model: replace(model, rivals=rivals.fit()),
+    "regression": lambda model: replace(model, regression=regression()),
+    "words": lambda model: with_ranker(model, "words", words_ranker()),
+    "pixels": lambda model: with_ranker(
+        model, "pixels", train_pixels.ranker(train_pixels.short_lists_by_article(model))
+    ),
+    "layout": lambda model: replace(model, layout=layout(model)),
+}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", choices=["reference", *PARTS])
     parser.add_argument("-o", "--output", default=SHIPPED)
-    train_pixels.save_reference()
-    model = Model(outings=train_pixels.outings(), rivals=rivals.fit(), regression=regression())
-    pixels = train_pixels.ranker(train_pixels.short_lists_by_article(model))
-    model = replace(
-        model, rankers={"words": words_ranker(), "pixels": pixels}, trained_on=TRAINED_ON
-    )
-    model = replace(model, layout=layout(model))
-    model.save(parser.parse_args().output, overwrite=True)
+    arguments = parser.parse_args()
+    wanted = arguments.parts or ["reference", *PARTS]
+    if "reference" in wanted:
+        train_pixels.save_reference()
+    model = replace(shipped(), trained_on=TRAINED_ON)
+    for name in (name for name in PARTS if name in wanted):
+        model = PARTS[name](model)
+        model.save(arguments.output, overwrite=True)
 
 
 if __name__ == "__main__":

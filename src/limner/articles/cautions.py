@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +71,7 @@ class Cautions:
         subject = self._mentions(_subject(picture))
         strange = [each for each in subject if self._lacks(each) or _marks(each)]
         told = set(_parts(f"{picture.title} {picture.caption} {picture.alt}")) if strange else set()
-        for its in strange:
+        for its in (each for each in strange if not self._is_implied(each, place)):
             kin = [each for each in subject if each.kind == its.kind]
             near = [
                 each
@@ -92,30 +93,43 @@ class Cautions:
                     "partly told": any(self._uses[part] for part in its.parts),
                     "shared part": bool({*its.parts} & {*ours.parts}),
                     "ordinary": all(is_ordinary(p) for p in its.parts if not self._uses[p]),
-                    "same word before": bool(its.before) and its.before[-1:] == ours.before[-1:],
-                    "same word after": bool(its.after) and its.after[:1] == ours.after[:1],
                     "same company": np.log1p(len(self._company(its) & self._company(ours))),
                     "first in caption": its is subject[0],
                     "all are strange": all(map(self._lacks, kin)),
-                    "others are strange": np.log1p(sum(map(self._lacks, subject)) - 1 + generation),
                     "dwelt on": np.log(max(uses, 1)),
                     "foremost": uses / max(most, 1),
                     "in heading": set(ours.parts) <= set(_parts(self._heading(place))),
                     "others in paragraph": np.log(len({each.text for each in near})),
                     "others are told": np.mean([set(each.parts) <= told for each in near]),
+                    "both are places": bool(its.place and ours.place),
+                    "same rank": _rank(its) == _rank(ours) != "",
+                    "length": np.log(len(its.parts)),
+                    "same before": _shared(its.before[::-1], ours.before[::-1]),
+                    "same after": _shared(its.after, ours.after),
+                    "ours ordinary": all(map(is_ordinary, set(ours.parts) - told)),
+                    "last part told": bool(self._uses[its.parts[-1]]),
+                    "uses near": np.log(sum(each.parts[-1] == ours.parts[-1] for each in near)),
+                    "early in caption": np.log1p(len(its.before)),
+                    "kin told": np.log1p(sum(not self._lacks(each) for each in kin)),
                 }
                 yield Pair(its.text, ours.text, {k: float(v) for k, v in signals.items()})
 
     def _lacks(self, mention: _Mention) -> bool:
-        """Whether the text has neither it, nor a decade or an area that overlaps it."""
+        """Whether the text has neither it, nor a decade that overlaps it."""
         if mention.kind == "year":
             return not _span(mention.text) & self._years
-        if all(self._uses[part] for part in mention.parts):
-            return False
-        if (place := mention.place) is None:
-            return True
-        has_its_people = any(word.startswith(mention.parts[-1][:-1]) for word in self._uses)
-        return not (has_its_people or any(_overlap(place, other) for other in self._places))
+        return not all(self._uses[part] for part in mention.parts)
+
+    def _is_implied(self, its: _Mention, place: int) -> bool:
+        """Whether the paragraph is of that place, by its people or an area in or around it.
+
+        The rest of the text does not count, since a long one touches on many places.
+        """
+        return its.place is not None and any(
+            each.parts[-1].startswith(its.parts[-1][:-1])
+            or (each.place and _overlap(its.place, each.place))
+            for each in self._mentions_near(place)
+        )
 
     def _mentions_near(self, place: int) -> list[_Mention]:
         if place not in self._near:
@@ -167,10 +181,6 @@ class Cautions:
         written = {self._article.date.year} if self._article.date else set()
         return written.union(*(_span(year.text) for year in years_in(self._text)))
 
-    @cached_property
-    def _places(self) -> list[Place]:
-        return places_in(self._text)
-
 
 def _subject(picture: Picture) -> str:
     """A caption's first sentence says what it shows; the rest is background."""
@@ -193,6 +203,16 @@ def _span(year: str) -> set[int]:
 
 def _overlap(one: Place, other: Place) -> bool:
     return one.covers(other.position) or other.covers(one.position)
+
+
+def _rank(mention: _Mention) -> str:
+    return mention.place.kind if mention.place else ""
+
+
+def _shared(one: tuple[str, ...], other: tuple[str, ...]) -> float:
+    """How far the two begin with the same words."""
+    same = takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
+    return float(np.log1p(len(list(same))))
 
 
 def _marks(mention: _Mention) -> list[str]:
