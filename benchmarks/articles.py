@@ -151,8 +151,7 @@ def features():
     """Fitted on the whole archive alone, to spare time."""
 
     def without(table, words):
-        kept = [n for n, name in enumerate(table.names) if not any(w in name for w in words)]
-        return type(table)(tuple(table.names[n] for n in kept), table.values[..., kept])
+        return table.only(lambda name: not any(word in name for word in words))
 
     for group, words in {"nothing": (), **GROUPS}.items():
         some = [

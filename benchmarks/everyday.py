@@ -17,7 +17,7 @@ from limner.articles.model import Model, shipped
 CONDITIONS = "bare", "dated", "numbered", "shuffled", "alike", "own"
 
 
-def chosen(site, example, condition, model=None, fill=True, unrelated=False):
+def chosen(site, example, condition, model=None, fill=True, unrelated=None):
     collection = library(site, "dated" if condition == "own" else condition, unrelated)
     collection = collection.only(ids_of([example])) if condition == "own" else collection
     return illustrate_again(example, collection, "auto", model or Model(), fill=fill)
@@ -45,10 +45,13 @@ def conditions():
 def sites():
     """Each by networks that were fitted without it. The layout and the outings are as shipped."""
     taught = train_pixels.short_lists_by_article(shipped())
-    models = {
-        site: replace(Model(), rankers={"pixels": train_pixels.ranker(taught, leave_out=site)})
-        for site in SITES
-    }
+
+    def without(site):
+        fitted, settings = train_pixels.ranker(taught, leave_out=site), shipped().ranker("pixels")
+        ranker = replace(settings, fit=fitted.fit, choice=fitted.choice, place=fitted.place)
+        return Model(rankers={"pixels": ranker})
+
+    models = {site: without(site) for site in SITES}
     for condition in "bare", "dated", "own":
         report(condition, models.get)
 
@@ -64,7 +67,7 @@ def unrelated():
                         (c.picture.id, c.paragraph)
                         for c in chosen(site, example, condition, None, False, more)
                     }
-                    for more in (False, True)
+                    for more in (None, "described")
                 )
                 changed += max(len(before - after), len(after - before))
                 total += max(len(before), len(after))

@@ -18,6 +18,8 @@ from limner.pictures.record import Picture
 
 EVERYDAY = DATA / "everyday"
 SITES = sorted(path.name for path in EVERYDAY.iterdir())
+# These conditions run so many outings into one, since a real outing has photos that go unused.
+JOINED = {"mixed": 3, "crowded": 12}
 
 
 @cache
@@ -71,18 +73,17 @@ def collection_of(shots):
 
 
 def shots(site, condition):
-    """ "mixed" runs several outings into one, since a real outing has photos that go unused."""
     entries, taken, rng = bare(site), dict(times(site)), random.Random(site)
     names = sorted(entries, key=lambda name: (taken[name], name))
     if condition == "numbered":
         return [(entries[name], f"IMG_{n:04}.jpg", "") for n, name in enumerate(names, 1)]
     if condition == "shuffled":
         taken = dict(zip(names, rng.sample(sorted(taken.values()), len(names)), strict=True))
-    if condition == "mixed":
+    if joined := JOINED.get(condition):
         days = sorted({time[:10] for time in taken.values()})
         rng.shuffle(days)
-        to = {day: datetime.fromisoformat(days[n - n % 3]) for n, day in enumerate(days)}
-        later = {day: timedelta(hours=n % 3) for n, day in enumerate(days)}
+        to = {day: datetime.fromisoformat(days[n - n % joined]) for n, day in enumerate(days)}
+        later = {day: timedelta(hours=3 * (n % joined) / joined) for n, day in enumerate(days)}
         for name, time in taken.items():
             day = time[:10]
             hours = datetime.fromisoformat(time) - datetime.fromisoformat(day)
@@ -92,9 +93,9 @@ def shots(site, condition):
 
 
 @cache
-def library(site, condition, unrelated=False):
-    """With `unrelated`, 1,000 Flickr photos lie beside the site's own."""
-    others = seen(DATA / "described/library").values() if unrelated else ()
+def library(site, condition, unrelated=None):
+    """The Flickr photos of the data set that is named `unrelated` lie beside the site's own."""
+    others = seen(DATA / unrelated / "library").values() if unrelated else ()
     return collection_of([*shots(site, condition), *((e, f"x/{e.picture.id}", "") for e in others)])
 
 

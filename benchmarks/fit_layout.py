@@ -1,6 +1,7 @@
 """Fits how `auto` weighs pictures against each other, on training articles."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from functools import partial
 from itertools import islice
 from statistics import fmean
 
@@ -16,13 +17,11 @@ from limner.articles.selection import WEAK
 from limner.pictures.sequence import earlier
 
 ARRANGING = ("sharpness", "stack", "near", "reach", "order", "order_prior", "order_evidence")
-CHOOSING = {
-    "neighbourly": (0.5, 0.7, 0.9),
-    "place_weight": (0.15, 0.4, 0.7),
-    "spread": (0, 0.4, 0.8, 1.4),
-}
-# Agreement cannot see that readers like pictures spread out, so the most that costs little wins.
-GENEROUS, TOLERANCE = ("spread",), 0.004
+CHOOSING = {"place_weight": (0.15, 0.4), "spread": (0.4, 0.8, 1.4)}
+PLACING = {"neighbourly": (0.5, 0.7, 0.9), "strictness": (0, 0.3, 2, 4, 8, 12)}
+# Agreement cannot see that readers like pictures spread out, and beside what they show.
+# So the most that costs little wins.
+GENEROUS, TOLERANCE = ("spread", "strictness"), 0.004
 
 
 @dataclass
@@ -30,16 +29,20 @@ class Case:
     group: str  # Groups count alike.
     example: object
     collection: object
-    scored: list
+    evidence: list  # Each with its window and kind.
+    scored: list = ()
 
     @classmethod
     def of(cls, group, example, collection, model):
-        scored = [
-            score(window, *each, model)
+        evidence = [
+            (window, *each)
             for window in example.article.windows
             for each in evidence_for(window, collection, model)
         ]
-        return cls(group, example, collection, scored)
+        return cls(group, example, collection, evidence)
+
+    def scored_by(self, model):
+        return replace(self, scored=[score(*each, model) for each in self.evidence])
 
     def agreement(self, model):
         """Without the selector's rules, which take most of the time."""
@@ -97,16 +100,42 @@ def fit_arranging(cases, layout):
     return with_values(best.x)
 
 
-def fit_choosing(cases, model, names):
-    """One at a time, by agreement with the editors."""
-    layout = model.arranging
-    for name in names:
-        totals = {}
-        for value in CHOOSING[name]:
-            tried = replace(model, layout=replace(layout, **{name: value}))
-            results = (case.agreement(tried) for case in cases)
-            totals[value] = by_group(cases, [(each.picture + each.placed) / 2 for each in results])
-        least = max(totals.values()) - TOLERANCE * (name in GENEROUS)
-        layout = replace(layout, **{name: max(v for v, total in totals.items() if total >= least)})
-        print(name, {value: round(total, 3) for value, total in totals.items()})
-    return layout
+def best_of(name, values, cases, results_with):
+    """By agreement with the editors."""
+    totals = {
+        value: by_group(cases, [fmean(astuple(each)) for each in results_with(value)])
+        for value in values
+    }
+    print(name, {value: round(total, 3) for value, total in totals.items()}, flush=True)
+    least = max(totals.values()) - TOLERANCE * (name in GENEROUS)
+    return max(value for value, total in totals.items() if total >= least)
+
+
+def fit_placing(cases, model, kind):
+    """The settings of one kind's ranker, one at a time."""
+
+    def with_value(name, value):
+        ranker = replace(model.ranker(kind), **{name: value})
+        return replace(model, rankers=model.rankers | {kind: ranker})
+
+    def results(name, value):
+        tried = with_value(name, value)
+        return (case.scored_by(tried).agreement(tried) for case in cases)
+
+    for name, values in PLACING.items():
+        model = with_value(name, best_of(name, values, cases, partial(results, name)))
+    return model
+
+
+def fit_choosing(cases, model):
+    """One setting at a time."""
+
+    def with_value(name, value):
+        return replace(model, layout=replace(model.arranging, **{name: value}))
+
+    def results(name, value):
+        return (case.agreement(with_value(name, value)) for case in cases)
+
+    for name, values in CHOOSING.items():
+        model = with_value(name, best_of(name, values, cases, partial(results, name)))
+    return model

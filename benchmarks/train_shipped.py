@@ -16,7 +16,7 @@ import everyday_data as everyday
 import rivals
 import train_pixels
 from article_data import archive, examples, ids_of, source_of, variant
-from fit_layout import Case, fit_arranging, fit_choosing
+from fit_layout import Case, fit_arranging, fit_choosing, fit_placing
 
 from limner.articles.learning import training_data
 from limner.articles.learning.examples import Example, Placed
@@ -212,6 +212,7 @@ def words_ranker():
 
 
 def layout(model):
+    """The model with the settings that say where pictures stand."""
     training = examples("train")
     in_training = ids_of(training)
 
@@ -232,18 +233,22 @@ def layout(model):
             for example in some
         ]
 
+    def scored(cases):
+        return [case.scored_by(model) for case in cases]
+
     captioned = textbooks("whole", training)
-    own = [
-        case for times in ("dated", "shuffled") for case in sites(times, lambda _, e: ids_of([e]))
-    ]
-    fitted = fit_arranging(own + captioned[::3], Layout())
+    own, shuffled = (sites(times, lambda _, e: ids_of([e])) for times in ("dated", "shuffled"))
+    bare, dated = (sites(times, lambda some, _: ids_of(some)) for times in ("bare", "dated"))
+    model = fit_placing(captioned, model, "words")
+    model = fit_placing(own + bare + dated, model, "pixels")
+    fitted = fit_arranging(scored(own + shuffled + captioned[::3]), Layout())
     # Half of those times were shuffled. We assume that three in four real ones are not.
     model = replace(
         model, layout=replace(fitted, order_prior=round(fitted.order_prior + log(3), 3))
     )
     # The captioned archive counts as much as all the sites together.
-    bare = [replace(case, group="sites") for case in sites("dated", lambda some, _: ids_of(some))]
-    return fit_choosing(captioned + bare, model, ["neighbourly", "place_weight", "spread"])
+    together = [replace(case, group="sites") for case in bare + dated]
+    return fit_choosing(scored(captioned + together), model)
 
 
 def regression():
@@ -266,7 +271,7 @@ PARTS = {
     "pixels": lambda model: with_ranker(
         model, "pixels", train_pixels.ranker(train_pixels.short_lists_by_article(model))
     ),
-    "layout": lambda model: replace(model, layout=layout(model)),
+    "layout": layout,
 }
 
 

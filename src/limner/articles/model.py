@@ -70,6 +70,8 @@ class Ranker:
     fit: Network
     choice: Network
     place: Network
+    neighbourly: float = 0.5  # How far its neighbours' chances speak for a place.
+    strictness: float = 0.3  # How far it speaks against a place that another matches better.
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,6 @@ class Layout:
     order: float = 2  # The cost of standing out of order,
     order_prior: float = 0  # the log-odds that order holds at all,
     order_evidence: float = 2  # and what it adds that the text agrees with it.
-    neighbourly: float = 0.5  # How far its neighbours' chances speak for a place.
     place_weight: float = 0.7  # How far a clear place speaks for choosing a picture.
     spread: float = 0.5  # How far the pictures around a place speak against it.
 

@@ -18,6 +18,7 @@ class Arrangement:
     earlier: Floats  # Pictures x pictures: 1, -1 or 0.
     words: Ints  # How many stand before each place.
     occupied: Ints
+    neighbourly: Floats | float = 0.5  # For all the pictures, or a column with each one's.
 
     def chances(self, layout: Layout) -> Floats:
         """Pictures x places."""
@@ -32,7 +33,7 @@ class Arrangement:
         crowding, order = self._costs(layout)
         chances, free = self.chances(layout), np.ones(len(self.logits), bool)
         while free.any():
-            near = nearby(chances, layout)
+            near = nearby(chances, self.neighbourly)
             for _ in range(1 + len(free) // 40):  # Several at a time, where there are very many.
                 surest = np.argmax(np.where(free, near.max(axis=1), -1))
                 if free[surest]:
@@ -66,8 +67,8 @@ def crowding(words: Ints, layout: Layout, places: Ints) -> Floats:
     return np.asarray(near + layout.stack * (np.arange(len(words)) == places[:, None]))
 
 
-def nearby(chances: Floats, layout: Layout) -> Floats:
+def nearby(chances: Floats, neighbourly: Floats | float) -> Floats:
     """A place beside the right one is nearly as good, so its neighbours' chances speak for it."""
     padded = np.pad(chances, ((0, 0), (1, 1)))
     around = chances + padded[:, :-2] + padded[:, 2:]
-    return np.asarray(chances ** (1 - layout.neighbourly) * around**layout.neighbourly)
+    return np.asarray(chances ** (1 - neighbourly) * around**neighbourly)

@@ -1,5 +1,6 @@
 """From evidence to the inputs of the ranker's three networks."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,10 @@ class Table(NamedTuple):
     def of(cls, columns: dict[str, Floats]) -> Table:
         values = np.stack(np.broadcast_arrays(*columns.values()), axis=-1, dtype=np.float32)
         return cls(tuple(columns), values)
+
+    def only(self, wanted: Callable[[str], bool]) -> Table:
+        kept = [n for n, name in enumerate(self.names) if wanted(name)]
+        return Table(tuple(self.names[n] for n in kept), self.values[..., kept])
 
 
 class Features(NamedTuple):
@@ -70,6 +75,7 @@ def _places(article: Article, evidence: Evidence) -> dict[str, Floats]:
         **{f"{name} gap": signal - signal.max(axis=0) for name, signal in evidence.pairs.items()},
         "margin over paragraphs": _lead(match, axis=0),
         "margin share": share,
+        "margin over the average": (match - match.mean(axis=0)) / (match.std(axis=0) + 0.05),
         "rivals: margin over pictures": _lead(match, axis=1),
         "rivals: margin over the usual": match - _top_mean(match.T, 10)[:, None],
         "neighbour before": np.vstack([edge, gap[:-1]]),

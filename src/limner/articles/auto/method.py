@@ -49,10 +49,11 @@ class Pairs:
         self._sections = np.array([paragraphs[0].section, *(each.section for each in paragraphs)])
 
     def _table(self, scores: Scores) -> _Table:
-        layout = self._layout
-        near = nearby(softmax(scores.place), layout)
-        worth = sigmoid(scores.choice)[:, None] * near**layout.place_weight
-        return _Table(worth, scores.fit[:, None] * near / near.max(1, keepdims=True))
+        near = nearby(softmax(scores.place), scores.neighbourly)
+        best = near.max(axis=1, keepdims=True)
+        worth = sigmoid(scores.choice)[:, None] * best**self._layout.place_weight
+        # At a lesser place it is worth that much less, or it would dodge the cost of crowding.
+        return _Table(worth * near / best, scores.fit[:, None] * near / best)
 
     @cached_property
     def appeal(self) -> list[float]:
@@ -137,4 +138,5 @@ class Pairs:
         rows = {place: row for row, place in enumerate(places.tolist())}
         occupied = [rows[place] for place in (*self._request.occupied, *others) if place in rows]
         order = earlier([offer.picture for offer in offers])
-        return Arrangement(logits, order, self._words[places], np.array(occupied, int))
+        neighbourly = np.array([[self._scored[offer.origin[0]].neighbourly] for offer in offers])
+        return Arrangement(logits, order, self._words[places], np.array(occupied, int), neighbourly)

@@ -1,7 +1,8 @@
 """The evidence that a picture's pixels fit each paragraph, and that those of its outing do.
 
-Signals are measured against fixed averages and a picture's look-alikes, not against the whole
-library, so that pictures which have nothing to do with the text have little effect.
+Signals are measured against fixed averages, and not against the rest of the library. So a photo's
+confidence depends on the text, on itself and on its outing. Other pictures lower it only if the
+best matches are drawings, since a snapshot has no place in a picture book.
 """
 
 from dataclasses import dataclass
@@ -18,8 +19,8 @@ from limner.library.collection import Collection
 from limner.library.entry import Entry, pixel_matrix
 from limner.library.looking import fixed_queries
 
-LEADERS, AROUND, LOOK_ALIKES = 36, 14, 16  # The likeliest, and how many join the list with each.
-_UNLIKE = 0.15  # Pictures are at most this alike by chance.
+LEADERS, AROUND = 36, 14  # The likeliest, and how many of each one's neighbours join the list.
+_DRAWN = 0.1, 0.3  # Few photographs are more like a drawing than the first, few drawings less.
 # Pictures that match this, such as pages of text, match everything.
 ANYTHING = "time people way year work part place number example system change important"
 KINDS = {
@@ -73,23 +74,16 @@ def pixel_evidence(
     )
     if not entries:
         return None
-    first = _alone(article, queries, entries, collection)
-    leaders = [entries[index] for index in top(first.strength + first.whole["special"], LEADERS)]
+    leaders = top(_alone(article, queries, entries, collection).strength, LEADERS)
     entries = _looked_at(
         collection,
         np.array([int(entry.picture.id, 16) for entry in entries]),
-        collection.around([entry.picture for entry in leaders], AROUND),
-        *collection.by_pixels(pixel_matrix(leaders[:8]), LOOK_ALIKES),
+        collection.around([entries[index].picture for index in leaders], AROUND),
     )
     alone = _alone(article, queries, entries, collection)
     together = same_outing([entry.picture for entry in entries], alone.likeness, judge)
-    alike = np.exp((alone.likeness - 1) / 0.2) * (alone.likeness > 2 * _UNLIKE)
-    company = _company("outing", together, alone) | _company("look-alikes", alike, alone)
-    company["outing is known"] = np.full(len(entries), float(together.sum() > len(entries)))
-    support = company["outing on average"] + company["outing special"] + alone.whole["special"]
-    for name, signal in ("strength", alone.strength), ("special", alone.whole["special"]):
-        company[f"{name}, behind"] = signal - signal.max()
-    return alone.with_signals(company).likeliest(n, company["look-alikes on average"] + support)
+    outing = _outing(together, alone.strength)
+    return alone.with_signals(outing).likeliest(n, alone.strength + 2 * outing["outing on average"])
 
 
 def _looked_at(collection: Collection, *ids: Ints) -> list[Entry]:
@@ -103,7 +97,6 @@ def _alone(
     model = encoder.calibration
     centred = model.centred(pixels)
     directions, levelled = unit(centred), model.levelled(centred)
-    likeness = directions @ directions.T
 
     def cosines(vectors: Floats) -> Floats:
         return np.asarray((vectors @ levelled.T - model.offset(pixels)) * model.scale)
@@ -114,58 +107,50 @@ def _alone(
     by_clause = np.full_like(sentences, -np.inf)
     np.maximum.at(by_clause, queries.clause_sentences, clauses)
     best_clause = article.best(by_clause)
-    has_clause = np.isfinite(best_clause)
-    best_clause = np.where(has_clause, best_clause, own)
-
-    def matches(own: Floats, clause: Floats, above: Floats) -> Floats:
-        return np.asarray(0.4 * own + 0.6 * np.maximum(own, clause) + 0.3 * above)
-
-    # What a picture shares with its look-alikes, such as a site's logo, tells it from none of them.
-    kin = np.exp((likeness - _UNLIKE) / 0.2) * (likeness > _UNLIKE) * (1 - np.eye(len(entries)))
-    kin = (0.7 * kin / (kin.sum(axis=1, keepdims=True) + 3)).astype(np.float32)
-    match = matches(own, best_clause, above)
-    special = matches(*(each - each @ kin.T for each in (own, best_clause, above)))
+    best_clause = np.where(np.isfinite(best_clause), best_clause, own)
+    match = 0.4 * own + 0.6 * np.maximum(own, best_clause) + 0.3 * above
     overall = 0.4 * (of_article + of_title)
-    shared = kin @ overall
     pairs = {
         "pixels": own,
         "pixels of heading": above,
         "pixels of clause": best_clause,
         "pixels and heading": match,
-        "pixels beyond its look-alikes": special,
-        "pixels have a clause": has_clause.astype(np.float32),
     }
-    anything, *kinds = cosines(fixed_queries([ANYTHING, *KINDS.values()], encoder))
+    fixed = fixed_queries([ANYTHING, *KINDS.values()], encoder)
+    anything, *kinds = cosines(fixed)
+    shares = dict(zip(KINDS, softmax(np.array(kinds) * 6, axis=0), strict=True))
+    prompts = dict(zip(KINDS, fixed[1:], strict=True))
+    drawn = centred @ (prompts["drawing"] - prompts["photo"]) * model.scale
+    strength = match.max(axis=0) + overall
     totals = {
-        "pixels of article": of_article,
-        "pixels of title": of_title,
-        "pixels of title as they are": pixels @ queries.whole[1] * model.scale,
-        "pixels at most as they are": (queries.paragraphs @ pixels.T).max(axis=0) * model.scale,
-        "pixels of the whole beyond its look-alikes": overall - shared,
-        "special": special.max(axis=0) + overall - shared,
+        "strength": strength,
         "pixels of anything": anything,
-        "pixels at least": match.min(axis=0),
-        **{
-            f"kind: {k}": v
-            for k, v in zip(KINDS, softmax(np.array(kinds) * 6, axis=0), strict=True)
-        },
+        "kind: banner": shares["banner"],
+        "kind: page": shares["page"],
+        "kind: photo among drawings": _among_drawings(drawn, strength),
     }
     answered = np.where(np.isfinite(by_clause), by_clause, sentences - 0.5)
+    likeness = directions @ directions.T
     return Evidence(entries, pairs, totals, match, overall, 1.3 * of_title, likeness, answered)
 
 
-def _company(name: str, together: Floats, alone: Evidence) -> dict[str, Floats]:
-    """What is evidence for one photo is evidence for those that it belongs with."""
-    shares = together / together.sum(axis=1, keepdims=True)
-    mean, apart = shares @ alone.strength, np.log(together + 1e-9) / 3
-    # For each paragraph, the best that the picture's company has to offer.
-    answers = np.array([(row + apart).max(axis=1) for row in alone.match])
-    signals = {
-        "on average": mean,
-        "special": shares @ alone.whole["special"],
-        "at best": (alone.strength + apart).max(axis=1),
-        "for the whole": shares @ alone.overall,
-        "covers the text": answers.mean(axis=0),
+def _among_drawings(drawn: Floats, strength: Floats) -> Floats:
+    """How far each is a photograph while the best matches are drawings."""
+    drawing, best = np.interp(drawn, _DRAWN, (0, 1)), top(strength, 5)
+    share = softmax(4 * strength[best]) @ drawing[best]
+    return np.asarray((1 - drawing) * max(2 * share - 1, 0))
+
+
+def _outing(together: Floats, strength: Floats) -> dict[str, Floats]:
+    """What is evidence for one photo is evidence for those that were taken with it."""
+    sizes = together.sum(axis=1)
+    mean = together @ strength / sizes
+    company = (sizes - 1) / (sizes + 2)  # It levels off, since a real outing may have hundreds.
+    return {
+        "outing on average": mean,
+        "outing at its best": np.log(together @ np.exp(3 * strength) / sizes) / 3,
+        "outing has company": company,
+        "outing agrees": company * mean,
+        # One that plainly shows the text is not held back by the many that do not.
+        "outing stands out": np.maximum(strength - mean - 0.4, 0),
     }
-    behind = {f"{key}, behind": signals[key] - signals[key].max() for key in signals}
-    return {f"{name} {key}": signal for key, signal in (signals | behind).items()}

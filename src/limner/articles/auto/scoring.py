@@ -17,7 +17,6 @@ from limner.library.collection import Collection
 from limner.library.entry import Entry
 
 SHORT_LIST = 40
-PLAINLY_WORSE = 0.8  # Of a match, whose four parts each reach 1 at most.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +29,7 @@ class Scores:
     choice: Floats  # The log-odds that an editor takes it.
     place: Floats  # Pictures x places: log-odds.
     sentences: Floats  # Sentences x pictures.
+    neighbourly: float = 0  # As its ranker's.
 
     @property
     def places(self) -> Ints:
@@ -62,9 +62,10 @@ def score(window: Article, kind: str, evidence: Evidence, model: Model) -> Score
     pictures, fit = [entry.picture for entry in evidence.entries], ranker.fit(inputs.fit)
     shift = occasion.log_odds(window, pictures, sigmoid(fit))
     place = ranker.place(inputs.place)
-    # Editors sometimes put a picture by text that has nothing to do with it. Limner does not.
+    # Editors often put a picture by text that has nothing to do with it, so the network is vague.
+    # The surer a picture's fit, the more it is held to the paragraph that it matches best.
     behind = evidence.match.max(axis=0) - evidence.match
-    place[:, 1:] -= 2 * np.maximum(behind - PLAINLY_WORSE, 0).T
+    place[:, 1:] -= ranker.strictness * (sigmoid(fit) * behind).T
     place[:, 1:] += occasion.place_log_odds(window, pictures)
     return Scores(
         window,
@@ -73,6 +74,7 @@ def score(window: Article, kind: str, evidence: Evidence, model: Model) -> Score
         ranker.choice(inputs.choice) + shift,
         _with_lead(window, place),
         evidence.sentences,
+        ranker.neighbourly,
     )
 
 

@@ -1,7 +1,7 @@
 """From examples to fitted models, for either method. The shipped models are made here too."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -57,18 +57,14 @@ def short_lists_of(
 
 def fit_ranker(short_lists: Sequence[ShortList], prior: Ranker | None = None) -> Ranker:
     """With a prior, its `fit` is kept: confidence needs libraries of many sizes to learn from."""
-    used = fitting.yes_or_no(
-        np.concatenate([each.used for each in short_lists]), _weights(short_lists)
-    )
-    rows = [row * each.weight for each in short_lists for row in each.stood]
-    stood = fitting.one_of(np.concatenate(rows), np.array([len(row) for row in rows]))
-    choice = _stacked([short_list.choice for short_list in short_lists])
-    place = _stacked([short_list.place for short_list in short_lists])
+    used, stood = choice_loss(short_lists), place_loss(short_lists)
+    choice = stacked([short_list.choice for short_list in short_lists])
+    place = stacked([short_list.place for short_list in short_lists])
     if prior:
-        return Ranker(
-            prior.fit,
-            fitting.fitted(prior.choice, choice, used, PULL_TO_PRIOR),
-            fitting.fitted(prior.place, place, stood, PULL_TO_PRIOR),
+        return replace(
+            prior,
+            choice=fitting.fitted(prior.choice, choice, used, PULL_TO_PRIOR),
+            place=fitting.fitted(prior.place, place, stood, PULL_TO_PRIOR),
         )
     return Ranker(
         fit_confidence(short_lists), _from_nothing(choice, used), _from_nothing(place, stood)
@@ -76,17 +72,25 @@ def fit_ranker(short_lists: Sequence[ShortList], prior: Ranker | None = None) ->
 
 
 def fit_confidence(short_lists: Sequence[ShortList]) -> Network:
+    table = stacked([short_list.fit for short_list in short_lists])
+    return _from_nothing(table, fit_loss(short_lists))
+
+
+def choice_loss(short_lists: Sequence[ShortList]) -> fitting.Loss:
+    used = np.concatenate([each.used for each in short_lists])
+    return fitting.yes_or_no(used, _weights(short_lists))
+
+
+def fit_loss(short_lists: Sequence[ShortList]) -> fitting.Loss:
     """A picture much like one that the editor used may well fit too, so it is no example."""
-    table = _stacked([short_list.fit for short_list in short_lists])
-    used = np.concatenate([short_list.used for short_list in short_lists])
-    unlike = np.concatenate(
-        [short_list.like_used < ALIKE[short_list.kind] for short_list in short_lists]
-    )
-    known = unlike | (used > 0)
-    return _from_nothing(
-        table._replace(values=table.values[known]),
-        fitting.yes_or_no(used[known], _weights(short_lists)[known]),
-    )
+    used = np.concatenate([each.used for each in short_lists])
+    unlike = np.concatenate([each.like_used < ALIKE[each.kind] for each in short_lists])
+    return fitting.yes_or_no(used, _weights(short_lists) * (unlike | (used > 0)))
+
+
+def place_loss(short_lists: Sequence[ShortList]) -> fitting.Loss:
+    rows = [row * each.weight for each in short_lists for row in each.stood]
+    return fitting.one_of(np.concatenate(rows), np.array([len(row) for row in rows]))
 
 
 def _weights(short_lists: Sequence[ShortList]) -> Floats:
@@ -97,7 +101,7 @@ def _from_nothing(table: Table, loss: fitting.Loss) -> Network:
     return fitting.fitted(fitting.untrained(table, HIDDEN), table, loss, PULL)
 
 
-def _stacked(tables: list[Table]) -> Table:
+def stacked(tables: list[Table]) -> Table:
     names = tables[0].names
     return Table(names, np.vstack([table.values.reshape(-1, len(names)) for table in tables]))
 
