@@ -1,8 +1,9 @@
 """Fits how `auto` weighs pictures against each other, on training articles."""
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 from statistics import fmean
 
 import numpy as np
@@ -18,10 +19,12 @@ from limner.pictures.sequence import earlier
 
 ARRANGING = ("sharpness", "stack", "near", "reach", "order", "order_prior", "order_evidence")
 CHOOSING = {"place_weight": (0.15, 0.4), "spread": (0.4, 0.8, 1.4)}
-PLACING = {"neighbourly": (0.5, 0.7, 0.9), "strictness": (0, 0.3, 2, 4, 8, 12)}
+PLACING = {"neighbourly": (0.5, 0.7, 0.9), "strictness": (0, 0.3, 2, 4, 8)}
 # Agreement cannot see that readers like pictures spread out, and beside what they show.
 # So the most that costs little wins.
 GENEROUS, TOLERANCE = ("spread", "strictness"), 0.004
+# A textbook's figure follows its paragraph. A site's photo stands above it as often as below.
+MEASURES = {"words": ("picture", "placed", "spot"), "pixels": ("picture", "placed")}
 
 
 @dataclass
@@ -100,10 +103,10 @@ def fit_arranging(cases, layout):
     return with_values(best.x)
 
 
-def best_of(name, values, cases, results_with):
+def best_of(name, values, cases, results_with, measures=("picture", "placed")):
     """By agreement with the editors."""
     totals = {
-        value: by_group(cases, [fmean(astuple(each)) for each in results_with(value)])
+        value: by_group(cases, [fmean(attrgetter(*measures)(each)) for each in results_with(value)])
         for value in values
     }
     print(name, {value: round(total, 3) for value, total in totals.items()}, flush=True)
@@ -123,7 +126,8 @@ def fit_placing(cases, model, kind):
         return (case.scored_by(tried).agreement(tried) for case in cases)
 
     for name, values in PLACING.items():
-        model = with_value(name, best_of(name, values, cases, partial(results, name)))
+        best = best_of(name, values, cases, partial(results, name), MEASURES[kind])
+        model = with_value(name, best)
     return model
 
 

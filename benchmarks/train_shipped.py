@@ -3,7 +3,7 @@
 usage: train_shipped.py [PART ...] [-o FILE]
 
 The parts are reference, outings, rivals, regression, words, pixels and layout. By default all are
-fitted. Those that are not named stay as shipped.
+fitted. Those that are not named stay as shipped. Fit the layout again after words or pixels.
 """
 
 import argparse

@@ -1,15 +1,13 @@
 """A writer's own photos: outings, order, dates and places."""
 
-import shutil
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from samples import EXAMPLES, save_picture
+from samples import EXAMPLES, exif, save_picture
 
-import limner
 from limner import Filters, Library, Picture, Text, illustrate
 from limner.arrays import unit
 from limner.articles.auto.arranging import Arrangement
@@ -173,17 +171,58 @@ def test_a_rival_is_left_out_and_offered_with_its_reason(captioned, caption, tex
     ]
 
 
+@pytest.mark.parametrize(
+    ("elsewhere", "beside", "left_out"),
+    [
+        ("Last year we wrote from Amman.", "", True),
+        ("Jordanian officials have not replied.", "", True),
+        ("", "Most of them are bound for Amman.", False),
+        ("", "It is run by the Jordanian army.", False),
+    ],
+)
+def test_only_its_own_paragraph_can_imply_a_captions_place(captioned, elsewhere, beside, left_out):
+    library = Library.of(captioned({"a.jpg": "Tents at a camp for refugees in Jordan."}))
+    camp = "Rows of tents fill a camp for refugees in Turkey. Aid groups in Turkey expect more."
+    plan = illustrate(Text(f"{camp} {beside}\n\nDonations have doubled. {elsewhere}"), library, 1)
+    assert stems(plan) == ([] if left_out else ["a"])
+
+
+PHOTOS = EXAMPLES / "pictures/photos"
+FITTING = "dandelions", "nuthatch", "stream", "sunset"
+UNRELATED = "espresso", "rocket", "clock", "drum", "cat"
+
+
+def bare_photos(folder, names, *, hours_apart=None):
+    """With no words, and under names that say nothing."""
+    folder.mkdir(exist_ok=True)
+    for n, name in enumerate(names):
+        taken = at(n * (hours_apart or 0)).replace("-", ":").replace("T", " ")
+        tags = {} if hours_apart is None else {"exif": exif(DateTimeOriginal=taken)}
+        Image.open(PHOTOS / f"{name}.jpg").save(folder / f"x{name[::-1]}x.jpg", **tags)
+    return Library.of(folder)
+
+
+def placed(text, library, k):
+    placements = illustrate(text, library, k, draft_alt=False).placements
+    return {p.picture.path.stem[-2:0:-1]: (p.paragraph, p.confidence) for p in placements}
+
+
 @pytest.mark.pixel_model
-def test_unrelated_photos_move_no_picture(real_models, tmp_path):
-    photos = EXAMPLES / "pictures/photos"
-    (folder := tmp_path / "roll").mkdir()
-    for name in "dandelions", "nuthatch", "stream", "sunset":
-        shutil.copy(photos / f"{name}.jpg", folder / f"{len(name)}{ord(name[1])}.jpg")
-    before = illustrate(ARTICLE, Library.of(folder), 3, draft_alt=False).placements
-    for n, name in enumerate(["espresso", "rocket", "clock", "drum", "cat"]):
-        Image.open(photos / f"{name}.jpg").save(folder / f"{n}.jpg")
-    after = illustrate(ARTICLE, limner.Library.of(folder), 3, draft_alt=False).placements
+def test_unrelated_photos_change_no_place_and_no_confidence(real_models, tmp_path):
+    before = placed(ARTICLE, bare_photos(tmp_path / "few", FITTING), 3)
     assert len(before) == 3
-    assert [(p.picture, p.paragraph) for p in after] == [(p.picture, p.paragraph) for p in before]
-    # A picture is weighed against its rivals, so its confidence moves a little with the library.
-    assert [p.confidence for p in after] == pytest.approx([p.confidence for p in before], abs=0.1)
+    assert placed(ARTICLE, bare_photos(tmp_path / "many", FITTING + UNRELATED), 3) == before
+
+
+@pytest.mark.pixel_model
+@pytest.mark.parametrize("hours_apart", [None, 0.2])
+def test_a_chatty_post_gets_each_photo_by_its_own_paragraph(real_models, tmp_path, hours_apart):
+    post = Text(
+        "# A slow Sunday\n\nI had meant to do the accounts, and did nothing of the kind.\n\n"
+        "First things first: a tiny cup of espresso on its saucer, drunk standing up.\n\n"
+        "Our tabby cat stared at me with her green eyes until I gave in and fed her.\n\n"
+        "The accounts can wait until next week, when I am told that the portal reopens."
+    )
+    library = bare_photos(tmp_path / "roll", UNRELATED + FITTING, hours_apart=hours_apart)
+    places = {name: place for name, (place, _) in placed(post, library, 4).items()}
+    assert places == {"espresso": 2, "cat": 3}
