@@ -19,10 +19,10 @@ from limner.pictures.sequence import earlier
 
 ARRANGING = ("sharpness", "stack", "near", "reach", "order", "order_prior", "order_evidence")
 CHOOSING = {"place_weight": (0.15, 0.4), "spread": (0.4, 0.8, 1.4)}
-PLACING = {"neighbourly": (0.5, 0.7, 0.9), "strictness": (0, 0.3, 2, 4, 8)}
+PLACING = {"neighbourly": (0.5, 0.9), "strictness": (0.3, 4, 8)}
 # Agreement cannot see that readers like pictures spread out, and beside what they show.
 # So the most that costs little wins.
-GENEROUS, TOLERANCE = ("spread", "strictness"), 0.004
+TOLERANCES = {"spread": 0.004, "strictness": 0.008}
 # A textbook's figure follows its paragraph. A site's photo stands above it as often as below.
 MEASURES = {"words": ("picture", "placed", "spot"), "pixels": ("picture", "placed")}
 
@@ -110,7 +110,7 @@ def best_of(name, values, cases, results_with, measures=("picture", "placed")):
         for value in values
     }
     print(name, {value: round(total, 3) for value, total in totals.items()}, flush=True)
-    least = max(totals.values()) - TOLERANCE * (name in GENEROUS)
+    least = max(totals.values()) - TOLERANCES.get(name, 0)
     return max(value for value, total in totals.items() if total >= least)
 
 

@@ -239,13 +239,16 @@ def layout(model):
     captioned = textbooks("whole", training)
     own, shuffled = (sites(times, lambda _, e: ids_of([e])) for times in ("dated", "shuffled"))
     bare, dated = (sites(times, lambda some, _: ids_of(some)) for times in ("bare", "dated"))
-    model = fit_placing(captioned, model, "words")
-    model = fit_placing(own + bare + dated, model, "pixels")
+    # Strictness departs from the editors on purpose, and their likelihood would undo it.
+    rankers = {kind: replace(ranker, strictness=0) for kind, ranker in model.rankers.items()}
+    model = replace(model, rankers=rankers)
     fitted = fit_arranging(scored(own + shuffled + captioned[::3]), Layout())
     # Half of those times were shuffled. We assume that three in four real ones are not.
     model = replace(
         model, layout=replace(fitted, order_prior=round(fitted.order_prior + log(3), 3))
     )
+    model = fit_placing(captioned, model, "words")
+    model = fit_placing(own + bare + dated, model, "pixels")
     # The captioned archive counts as much as all the sites together.
     together = [replace(case, group="sites") for case in bare + dated]
     return fit_choosing(scored(captioned + together), model)

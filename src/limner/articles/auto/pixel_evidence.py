@@ -20,6 +20,7 @@ from limner.library.entry import Entry, pixel_matrix
 from limner.library.looking import fixed_queries
 
 LEADERS, AROUND = 36, 14  # The likeliest, and how many of each one's neighbours join the list.
+_BORROWED = 0.2  # What a short paragraph loses by having the next one's query.
 _DRAWN = 0.1, 0.3  # Few photographs are more like a drawing than the first, few drawings less.
 # Pictures that match this, such as pages of text, match everything.
 ANYTHING = "time people way year work part place number example system change important"
@@ -103,6 +104,8 @@ def _alone(
 
     own, above, clauses = map(cosines, (queries.paragraphs, queries.headings, queries.clauses))
     of_article, of_title = cosines(queries.whole)
+    # Of paragraphs that share a query the last has most of its words, so the others come second.
+    own[:-1] -= _BORROWED * (queries.paragraphs[:-1] == queries.paragraphs[1:]).all(axis=1)[:, None]
     sentences = np.repeat(own, np.diff(article.starts), axis=0)
     by_clause = np.full_like(sentences, -np.inf)
     np.maximum.at(by_clause, queries.clause_sentences, clauses)
