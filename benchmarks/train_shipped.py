@@ -1,6 +1,9 @@
 """Fits the shipped models on the training articles, by the code behind `limner train`.
 
-usage: train_shipped.py [-o FILE]
+usage: train_shipped.py [PART ...] [-o FILE]
+
+The parts are reference, outings, rivals, regression, words, pixels and layout. By default all are
+fitted. Those that are not named stay as shipped. Fit the layout again after words or pixels.
 """
 
 import argparse
@@ -13,11 +16,11 @@ import everyday_data as everyday
 import rivals
 import train_pixels
 from article_data import archive, examples, ids_of, source_of, variant
-from fit_layout import Case, fit_arranging, fit_choosing
+from fit_layout import Case, fit_arranging, fit_choosing, fit_placing
 
 from limner.articles.learning import training_data
 from limner.articles.learning.examples import Example, Placed
-from limner.articles.model import SHIPPED, Layout, Model
+from limner.articles.model import SHIPPED, Layout, shipped
 from limner.documents.model import Paragraph
 
 # Sources whose pictures might fit each other's articles, and so are no sure misses.
@@ -209,6 +212,7 @@ def words_ranker():
 
 
 def layout(model):
+    """The model with the settings that say where pictures stand."""
     training = examples("train")
     in_training = ids_of(training)
 
@@ -229,18 +233,25 @@ def layout(model):
             for example in some
         ]
 
+    def scored(cases):
+        return [case.scored_by(model) for case in cases]
+
     captioned = textbooks("whole", training)
-    own = [
-        case for times in ("dated", "shuffled") for case in sites(times, lambda _, e: ids_of([e]))
-    ]
-    fitted = fit_arranging(own + captioned[::3], Layout())
+    own, shuffled = (sites(times, lambda _, e: ids_of([e])) for times in ("dated", "shuffled"))
+    bare, dated = (sites(times, lambda some, _: ids_of(some)) for times in ("bare", "dated"))
+    # Strictness departs from the editors on purpose, and their likelihood would undo it.
+    rankers = {kind: replace(ranker, strictness=0) for kind, ranker in model.rankers.items()}
+    model = replace(model, rankers=rankers)
+    fitted = fit_arranging(scored(own + shuffled + captioned[::3]), Layout())
     # Half of those times were shuffled. We assume that three in four real ones are not.
     model = replace(
         model, layout=replace(fitted, order_prior=round(fitted.order_prior + log(3), 3))
     )
+    model = fit_placing(captioned, model, "words")
+    model = fit_placing(own + bare + dated, model, "pixels")
     # The captioned archive counts as much as all the sites together.
-    bare = [replace(case, group="sites") for case in sites("dated", lambda some, _: ids_of(some))]
-    return fit_choosing(captioned + bare, model, ["neighbourly", "place_weight", "spread"])
+    together = [replace(case, group="sites") for case in bare + dated]
+    return fit_choosing(scored(captioned + together), model)
 
 
 def regression():
@@ -250,17 +261,35 @@ def regression():
     )
 
 
+def with_ranker(model, kind, ranker):
+    return replace(model, rankers=model.rankers | {kind: ranker})
+
+
+# In this order, since the later ones read the earlier.
+PARTS = {
+    "outings": lambda model: replace(model, outings=train_pixels.outings()),
+    "rivals": lambda model: replace(model, rivals=rivals.fit()),
+    "regression": lambda model: replace(model, regression=regression()),
+    "words": lambda model: with_ranker(model, "words", words_ranker()),
+    "pixels": lambda model: with_ranker(
+        model, "pixels", train_pixels.ranker(train_pixels.short_lists_by_article(model))
+    ),
+    "layout": layout,
+}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", choices=["reference", *PARTS])
     parser.add_argument("-o", "--output", default=SHIPPED)
-    train_pixels.save_reference()
-    model = Model(outings=train_pixels.outings(), rivals=rivals.fit(), regression=regression())
-    pixels = train_pixels.ranker(train_pixels.short_lists_by_article(model))
-    model = replace(
-        model, rankers={"words": words_ranker(), "pixels": pixels}, trained_on=TRAINED_ON
-    )
-    model = replace(model, layout=layout(model))
-    model.save(parser.parse_args().output, overwrite=True)
+    arguments = parser.parse_args()
+    wanted = arguments.parts or ["reference", *PARTS]
+    if "reference" in wanted:
+        train_pixels.save_reference()
+    model = replace(shipped(), trained_on=TRAINED_ON)
+    for name in (name for name in PARTS if name in wanted):
+        model = PARTS[name](model)
+        model.save(arguments.output, overwrite=True)
 
 
 if __name__ == "__main__":
