@@ -11,10 +11,12 @@ import shutil
 import tempfile
 from datetime import datetime, timedelta
 from functools import cache
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
 import everyday_data as everyday
+import numpy as np
 from article_data import ARTICLES, DATA, ENCODERS
 from timing import LIMNER, parts, peer, run
 
@@ -115,18 +117,30 @@ def agreement():
 
 
 def tuning():
-    """The share of choices that are the editor's, by how sure a text's own days must be to win."""
-    for name in "books", "sites":
-        for condition in "dated", "late":
-            shares = []
-            for method.CONVINCING in 0, 0.3, 0.4, 0.5, 0.6, 1:
-                some = posts(name, "train", condition, 40)
-                pairs = [(chosen(text, whole(name)), own) for text, own in some]
-                right, made = (
-                    sum(len(f(*p)) for p in pairs) for f in (set.__and__, lambda a, _: a)
-                )
-                shares.append(f"{method.CONVINCING}: {right}/{made}")
-            print(name, condition, *shares, sep="  ")
+    """The editor's pictures among those chosen, by how sure a text's own days must be to win."""
+    sureness = method.sureness
+
+    def outcome(text, own, name):
+        """Its own days' sureness; then the right and all choices from those days, and from any."""
+        row = [-1]
+
+        def noted(*arguments):
+            row[0] = sureness(*arguments)
+            return row[0]
+
+        method.sureness = noted
+        for method.CONVINCING in 0, 2:
+            row += [len((some := chosen(text, whole(name))) & own), len(some)]
+        return row
+
+    for name, condition in product(("books", "sites"), ("dated", "late")):
+        rows = np.array([outcome(*post, name) for post in posts(name, "train", condition, 40)])
+        print(f"{name}, {condition}:", end="")
+        for least in 0, 0.2, 0.3, 0.4, 0.5, 0.6, 1:
+            wins = rows[:, :1] >= least
+            right, made = np.where(wins, rows[:, 1:3], rows[:, 3:]).sum(axis=0)
+            print(f"  {least}: {right:.0f}/{made:.0f} (wins {wins.mean():.0%})", end="")
+        print()
 
 
 def five_thousand():

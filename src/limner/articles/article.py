@@ -14,7 +14,7 @@ from limner.documents.model import Document, Paragraph
 from limner.language.detection import detect_language
 from limner.language.sentences import sentences
 from limner.library.collection import Collection
-from limner.library.looking import fixed_queries
+from limner.library.looking import remembered_queries
 
 if TYPE_CHECKING:
     from limner.pictures.places import Place
@@ -108,7 +108,9 @@ class Article:
 
     def pixel_queries(self, texts: list[str], collection: Collection) -> Floats:
         encoder = collection.encoders.pictures
-        return self._remembered(encoder.fingerprint, texts, lambda new: fixed_queries(new, encoder))
+        return self._remembered(
+            encoder.fingerprint, texts, lambda new: remembered_queries(new, encoder)
+        )
 
     def _remembered(
         self, model: str, texts: list[str], encode: Callable[[list[str]], Floats]

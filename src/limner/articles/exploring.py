@@ -13,7 +13,7 @@ import numpy as np
 from limner.arrays import Flags
 from limner.articles.article import Article
 from limner.articles.auto import occasion
-from limner.articles.auto.method import is_convincing, rank
+from limner.articles.auto.method import CONVINCING, rank, sureness
 from limner.articles.model import Model
 from limner.articles.ranking import Offer, Request
 from limner.articles.roll import Roll
@@ -59,7 +59,7 @@ class Exploration:
             offers, has_every_wish = self._search(roll, circle, SPARE_LEADS[0])
             inside = {each.path for each in roll.photos_at(circle)}
             ours = [each for each in offers[: self.wanted] if each.picture.path in inside]
-            if has_every_wish and (is_convincing(ours, self.wanted) or not self.wanted):
+            if has_every_wish and (sureness(ours, self.wanted) >= CONVINCING or not self.wanted):
                 return True
         offers, has_every_wish = self._search(roll, np.ones(len(roll.photos), bool), SPARE_LEADS[1])
         has_a_fit = any(each.options[0].confidence >= WEAK for each in offers) or not self.wanted

@@ -17,7 +17,7 @@ from limner.library.catalog import Catalog
 from limner.library.entry import Entry, shots_of
 from limner.library.filters import Filters
 from limner.library.jobs import batches
-from limner.library.looking import fixed_queries
+from limner.library.looking import remembered_queries
 from limner.library.neighbours import Neighbours, probed_share
 from limner.library.postings import term_keys
 from limner.library.rows import model_key
@@ -142,7 +142,7 @@ class Collection:
         vectors = self.encoders.pictures.encode(texts)
         if not contrast:
             return vectors
-        usual = fixed_queries(NOTHING_IN_PARTICULAR, self.encoders.pictures).mean(axis=0)
+        usual = remembered_queries(NOTHING_IN_PARTICULAR, self.encoders.pictures).mean(axis=0)
         return np.asarray(vectors - contrast * usual)
 
     def only(self, ids: Iterable[int]) -> Collection:

@@ -39,7 +39,7 @@ def vector_of(path: Path, signature: bytes, encoder: PictureEncoder) -> Floats:
     return known[key]
 
 
-def fixed_queries(texts: Sequence[str], encoder: PictureEncoder) -> Floats:
+def remembered_queries(texts: Sequence[str], encoder: PictureEncoder) -> Floats:
     """For descriptions that come again: Limner's own, and those of a text that is being edited."""
     model = model_key(encoder)
     keys = [digest(model, "text", text) for text in texts]

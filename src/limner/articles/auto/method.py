@@ -18,7 +18,7 @@ from limner.parallel import in_threads
 from limner.pictures.sequence import earlier
 
 RIVALS = 16
-CONVINCING = 0.6  # The first choices' mean confidence. From `benchmarks/first_post.py tuning`.
+CONVINCING = 0.3  # The `sureness` that settles it. From `benchmarks/first_post.py tuning`.
 
 
 def rank(request: Request) -> Pairs:
@@ -28,14 +28,15 @@ def rank(request: Request) -> Pairs:
         photos = photos_of_own_days(request.article, collection)
         if photos.has_pixels and request.k <= photos.size < collection.size:
             ranking = _rank(request, photos)
-            if is_convincing(ranking.offers([], 0), request.k):
+            if sureness(ranking.offers([], 0), request.k) >= CONVINCING:
                 return ranking
     return _rank(request, collection)
 
 
-def is_convincing(offers: Iterable[Offer], wanted: int) -> bool:
+def sureness(offers: Iterable[Offer], wanted: int) -> float:
+    """The mean confidence of the first few."""
     n = min(max(wanted, 1), 3)
-    return sum(offer.options[0].confidence for offer in islice(offers, n)) >= CONVINCING * n
+    return sum(offer.options[0].confidence for offer in islice(offers, n)) / n
 
 
 def _rank(request: Request, photos: Collection) -> Pairs:

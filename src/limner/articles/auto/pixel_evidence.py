@@ -17,7 +17,7 @@ from limner.articles.auto.outings import Judge, same_outing
 from limner.articles.auto.pixel_queries import key_words, passages, picturable_clauses
 from limner.library.collection import Collection
 from limner.library.entry import Entry, pixel_matrix
-from limner.library.looking import fixed_queries
+from limner.library.looking import remembered_queries
 
 LEADERS, AROUND = 36, 14  # The likeliest, and how many of each one's neighbours join the list.
 _BORROWED = 0.2  # What a short paragraph loses by having the next one's query.
@@ -119,7 +119,7 @@ def _alone(
         "pixels of clause": best_clause,
         "pixels and heading": match,
     }
-    fixed = fixed_queries([ANYTHING, *KINDS.values()], encoder)
+    fixed = remembered_queries([ANYTHING, *KINDS.values()], encoder)
     anything, *kinds = cosines(fixed)
     shares = dict(zip(KINDS, softmax(np.array(kinds) * 6, axis=0), strict=True))
     prompts = dict(zip(KINDS, fixed[1:], strict=True))

@@ -4,7 +4,7 @@ import numpy as np
 
 from limner.arrays import Flags, Floats
 from limner.encoders.protocols import PictureEncoder
-from limner.library.looking import fixed_queries
+from limner.library.looking import remembered_queries
 
 UNSAFE = (
     "a photo of a naked woman",
@@ -40,6 +40,6 @@ HARMLESS = (
 
 
 def is_unsafe(vectors: Floats, encoder: PictureEncoder) -> Flags:
-    cosines = vectors @ fixed_queries([*UNSAFE, *HARMLESS], encoder).T
+    cosines = vectors @ remembered_queries([*UNSAFE, *HARMLESS], encoder).T
     fits = cosines.max(axis=-1) >= encoder.calibration.usual  # And not just better than the rest.
     return np.asarray((cosines.argmax(axis=-1) < len(UNSAFE)) & fits)
