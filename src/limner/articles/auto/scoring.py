@@ -17,6 +17,7 @@ from limner.library.collection import Collection
 from limner.library.entry import Entry
 
 SHORT_LIST = 40
+_SHOWS = (0.5, 1), (0, 1)  # Strengths: half of a short list's average, and that average.
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,8 @@ def score(window: Article, kind: str, evidence: Evidence, model: Model) -> Score
     ranker, inputs = model.ranker(kind), features(window, evidence)
     pictures, fit = [entry.picture for entry in evidence.entries], ranker.fit(inputs.fit)
     shift = occasion.log_odds(window, pictures, sigmoid(fit))
+    if kind == "pixels":  # Most photos of the right day show nothing that the text tells of.
+        shift = np.minimum(shift, 0) + np.maximum(shift, 0) * np.interp(evidence.strength, *_SHOWS)
     place = ranker.place(inputs.place)
     # Editors often put a picture by text that has nothing to do with it, so the network is vague.
     # The surer a picture's fit, the more it is held to the paragraph that it matches best.
