@@ -163,7 +163,7 @@ def speed():
         listing.write_text(json.dumps([*map(str, shots(["storybooks"]))][:64]))
         rate = float(peer("siglip.py", "rate", listing, Path(scratch, "v.npy")).output)
         for source, size in (roll("books")[0], 1303), (five_thousand(), 5000):
-            for condition, most in ("dated", 5), ("undated", 2 if size < 5000 else 1):
+            for condition, most in ("dated", 5 if size < 5000 else 1), ("undated", 1):
                 taken = []
                 for text, _ in posts("books", "test", condition, most):
                     post.write_text(text, encoding="utf-8")

@@ -1,6 +1,6 @@
 """Every feature through each interface, on usual and on large inputs, and the race with peers.
 
-usage: speed.py [features] [large] [by_pixels] [peers] [everything]
+usage: speed.py [features] [explaining] [large] [by_pixels] [peers] [everything]
 """
 
 import json
@@ -118,7 +118,7 @@ def features():
 
     with interfaces(archive().directory) as bench:
         warm_up(bench)
-        folder, library, words = bench.folder, bench.library, nouns(bench.library)
+        folder, library = bench.folder, bench.library
         bench.search("Search", phrases())
         names = iter([picture.id for picture in library.browse(0, 12)])
         bench.row(
@@ -138,7 +138,13 @@ def features():
         bench.illustrate("The same, with a glossary", articles, "--glossary", glossary=True)
         for name, suffix in ("Word", ".docx"), ("slides", ".pptx"), ("a notebook", ".ipynb"):
             bench.illustrate(f"The same, as {name}", documents(1500, folder, suffix))
-        bench.explain("Explain, to a JPEG", words)
+
+
+def explaining():
+    with interfaces(archive().directory) as bench:
+        words = nouns(bench.library)
+        things = "telescope ship map soldier leaf planet horse skull flower train bridge bird"
+        bench.explain("Explain, to a JPEG", iter(things.split()))
         deck(bench, "A deck of 40 words", batched(words, 40, strict=False))
         deck(bench, "The same, as printable cards", batched(words, 40, strict=False), ".pdf")
         deck(bench, "The same, from pictograms", batched(words, 40, strict=False), library=False)
@@ -195,7 +201,7 @@ def by_pixels():
 
 def everything():
     """Every benchmark of speed, one after another."""
-    for part in features, large, by_pixels, peers:
+    for part in features, explaining, large, by_pixels, peers:
         part()
     for script in "pixels", "first_post", "words_speed", "web", "scale":
         subprocess.run([sys.executable, Path(__file__).with_name(f"{script}.py")], check=True)

@@ -208,6 +208,20 @@ def placed(text, library, k):
 
 
 @pytest.mark.pixel_model
+def test_a_date_does_not_place_photos_of_its_day_that_show_nothing(real_models, tmp_path):
+    names = "dogs", "stream", "dragonfly", "nuthatch", "sunset"
+    library = bare_photos(tmp_path / "roll", names, hours_apart=1)
+    post = Text(
+        f"---\ntitle: In the hills\ndate: {at(30)[:10]}\n---\n\n"
+        "Two spaniels stuck their heads through the old barn door, one above the other.\n\n"
+        "The track follows a stream that drops in little waterfalls between mossy rocks.\n\n"
+        "Lunch was bread, cheese and an argument about the map, which I lost.\n\n"
+        "From the summit we saw the sun go down behind ridge after ridge of hills."
+    )
+    assert placed(post, library, 5).keys() == {"dogs", "stream", "sunset"}
+
+
+@pytest.mark.pixel_model
 def test_unrelated_photos_change_no_place_and_no_confidence(real_models, tmp_path):
     before = placed(ARTICLE, bare_photos(tmp_path / "few", FITTING), 3)
     assert len(before) == 3

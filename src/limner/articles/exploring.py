@@ -17,7 +17,7 @@ from limner.articles.auto.method import CONVINCING, rank, sureness
 from limner.articles.model import Model
 from limner.articles.ranking import Offer, Request
 from limner.articles.roll import Roll
-from limner.articles.selection import WEAK, InUse, Rules
+from limner.articles.selection import InUse, Rules
 from limner.articles.wishes import fill_wishes
 from limner.documents.model import Document
 from limner.library.filters import Filters
@@ -61,10 +61,8 @@ class Exploration:
             ours = [each for each in offers[: self.wanted] if each.picture.path in inside]
             if has_every_wish and (sureness(ours, self.wanted) >= CONVINCING or not self.wanted):
                 return True
-        offers, has_every_wish = self._search(roll, np.ones(len(roll.photos), bool), SPARE_LEADS[1])
-        has_a_fit = any(each.options[0].confidence >= WEAK for each in offers) or not self.wanted
-        seen = self.library.collection(self.filters)
-        return has_every_wish and has_a_fit and roll.neighbours_are_alike(seen)
+        _, has_every_wish = self._search(roll, np.ones(len(roll.photos), bool), SPARE_LEADS[1])
+        return has_every_wish and roll.neighbours_are_alike(self.library.collection(self.filters))
 
     def _search(self, roll: Roll, circle: Flags, spare: int) -> tuple[list[Offer], bool]:
         """The best offers once their photos' neighbours are seen, and whether each wish is met."""
