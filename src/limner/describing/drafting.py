@@ -135,7 +135,7 @@ def _language(request: AltRequest) -> str:
 
 
 def _job(request: AltRequest, drafter: Drafter) -> _Job:
-    from limner.pictures.decoding import content_of, read_file
+    from limner.pictures.files import content_of, read_file
 
     file = _file(request.picture)
     name = str(file) if isinstance(file, Path) else "the picture"
@@ -149,7 +149,7 @@ def _job(request: AltRequest, drafter: Drafter) -> _Job:
 
 
 def _file(source: Source) -> Path | bytes:
-    from limner.pictures.decoding import MAX_BYTES
+    from limner.pictures.files import MAX_BYTES
     from limner.pictures.relocating import relocated
 
     if isinstance(source, Picture):

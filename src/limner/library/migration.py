@@ -18,7 +18,7 @@ from limner.library.identity import mark_doubles
 from limner.library.indexing import Indexer
 from limner.library.report import Report
 from limner.library.rows import Source, model_key
-from limner.pictures.decoding import is_unchanged
+from limner.pictures.files import is_unchanged
 from limner.pictures.marks import UNWANTED
 from limner.sources.listing import Listing
 from limner.sources.local import scan

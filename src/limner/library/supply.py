@@ -19,7 +19,7 @@ from limner.library.looking import can_look
 from limner.library.online.fetching import Fetcher, Unsuitable, signature_at
 from limner.notices import Notice, Remedy
 from limner.parallel import in_threads
-from limner.pictures.decoding import is_unchanged
+from limner.pictures.files import is_unchanged
 from limner.pictures.record import Picture
 from limner.progress import count, log
 from limner.services import SERVICES

@@ -1,9 +1,7 @@
 """Picture files to upright sRGB pixels, decoding no more than is needed."""
 
-import hashlib
 import io
 import math
-import stat
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,10 +14,9 @@ from limner.errors import PictureError
 from limner.files import reason
 from limner.pictures import svg
 from limner.pictures.colour import eight_bit, on_white, to_srgb
+from limner.pictures.files import read_file
 from limner.pictures.heif import heif_formats, is_heif
-from limner.pictures.record import Picture
 
-MAX_BYTES = 512 * 2**20
 MAX_PIXELS = 175_000_000  # Just under the point at which Pillow refuses.
 
 Size = tuple[int, int]
@@ -81,28 +78,6 @@ def open_header(path: Path) -> Image.Image:
             return original
     data = read_file(path)
     return Image.open(io.BytesIO(data), formats=heif_formats(data))
-
-
-def read_file(path: Path) -> bytes:
-    """Errors give only the reason: callers name the picture."""
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise PictureError("not a file")
-        if status.st_size > MAX_BYTES:
-            raise PictureError(f"larger than the limit of {MAX_BYTES // 2**20} MB")
-        return path.read_bytes()
-    except (OSError, ValueError) as problem:
-        raise PictureError(reason(problem).lower()) from None
-
-
-def content_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
-
-
-def is_unchanged(picture: Picture) -> bool:
-    """Whether its file, if it has one, is the one that the record describes."""
-    return not picture.path or content_of(read_file(picture.path)).startswith(picture.content)
 
 
 def decode(

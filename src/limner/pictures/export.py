@@ -56,7 +56,8 @@ def export(
     """
     from PIL import Image
 
-    from limner.pictures.decoding import decode, read_file
+    from limner.pictures.decoding import decode
+    from limner.pictures.files import read_file
 
     def fitting(width: int, height: int) -> tuple[int, int]:
         scale = min(1, longest / max(width, height))

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from limner.errors import PictureError
 from limner.notices import Notice
-from limner.pictures.decoding import is_unchanged
+from limner.pictures.files import is_unchanged
 from limner.pictures.record import Picture
 
 MOST_FILES = 200_000

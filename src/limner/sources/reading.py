@@ -11,8 +11,9 @@ from limner.errors import PictureError
 from limner.pictures import marks
 from limner.pictures.colour import on_white
 from limner.pictures.dates import date_in_name
-from limner.pictures.decoding import Decoded, Size, content_of, open_header, read_file
+from limner.pictures.decoding import Decoded, Size, open_header
 from limner.pictures.fields import Fields, merge
+from limner.pictures.files import content_of, read_file
 from limner.pictures.metadata import embedded
 from limner.pictures.record import Picture
 from limner.pictures.signature import decode_small, signature_of

@@ -11,7 +11,7 @@ from limner.errors import PictureError
 from limner.library.looking import can_look, vector_of
 from limner.library.online import suitability
 from limner.notices import Notice
-from limner.pictures.decoding import content_of, is_unchanged, read_file
+from limner.pictures.files import content_of, is_unchanged, read_file
 from limner.pictures.record import Picture
 from limner.pictures.relocating import relocated
 from limner.pictures.signature import signature_of_file

@@ -9,7 +9,8 @@ from PIL import Image, ImageDraw
 from limner.errors import PictureError
 from limner.parallel import in_threads
 from limner.pictures.cropping import cropped, ground_of, may_crop, overview
-from limner.pictures.decoding import decode, read_file
+from limner.pictures.decoding import decode
+from limner.pictures.files import read_file
 from limner.pictures.record import Picture
 from limner.words.drawing.layout import Box, Layout, lay_out, row_of
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from limner.language.terms import fold
 from limner.library.entry import digest
-from limner.pictures.decoding import content_of
+from limner.pictures.files import content_of
 from limner.pictures.licences import parse_licence
 from limner.pictures.record import Picture
 from limner.pictures.svg import NOMINAL_SIZE
