@@ -95,7 +95,7 @@ def candidates(library, folder):
     original = Catalog(library.directory / "catalog.sqlite")
     original.rows("VACUUM INTO ?", str(folder / "catalog.sqlite"))
     catalog = Catalog(folder / "catalog.sqlite")
-    rows = catalog.get(catalog.ids("1 ORDER BY key LIMIT 1000"))
+    rows = catalog.get(catalog.column("SELECT id FROM pictures ORDER BY key LIMIT 1000"))
     rows = [r._replace(picture=replace(r.picture, tags=(*r.picture.tags, WORD))) for r in rows]
     catalog.put(rows, {})
     return Snapshots(catalog, shipped_encoders).current(limner.Filters())
