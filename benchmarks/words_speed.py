@@ -34,7 +34,7 @@ from limner.words.drawing import layout
 from limner.words.explaining import explain_in
 from limner.words.paper.saliency import hyponyms_within, kinds_and_parts
 
-WORD = "scene"
+WORD = "photograph"
 
 
 def moments_of(path):
