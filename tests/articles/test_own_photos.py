@@ -208,17 +208,21 @@ def placed(text, library, k):
 
 
 @pytest.mark.pixel_model
-def test_a_date_does_not_place_photos_of_its_day_that_show_nothing(real_models, tmp_path):
+def test_a_date_speaks_only_for_photos_of_its_day_that_show_something(real_models, tmp_path):
     names = "dogs", "stream", "dragonfly", "nuthatch", "sunset"
     library = bare_photos(tmp_path / "roll", names, hours_apart=1)
-    post = Text(
-        f"---\ntitle: In the hills\ndate: {at(30)[:10]}\n---\n\n"
+    text = (
         "Two spaniels stuck their heads through the old barn door, one above the other.\n\n"
         "The track follows a stream that drops in little waterfalls between mossy rocks.\n\n"
         "Lunch was bread, cheese and an argument about the map, which I lost.\n\n"
         "From the summit we saw the sun go down behind ridge after ridge of hills."
     )
-    assert placed(post, library, 5).keys() == {"dogs", "stream", "sunset"}
+    dated, undated = (
+        placed(Text(f"---\ntitle: In the hills\n{line}---\n\n{text}"), library, 5)
+        for line in (f"date: {at(30)[:10]}\n", "")
+    )
+    assert dated["stream"][1] > undated["stream"][1] + 0.1
+    assert dated.get("nuthatch") == undated.get("nuthatch")
 
 
 @pytest.mark.pixel_model

@@ -12,8 +12,8 @@ from limner.arrays import Floats
 from limner.encoders import merging
 from limner.encoders.graph import FUSED, Affine, Graph
 
-# How many of the 196 patch tokens are merged away in each layer. Each merge has a fixed cost.
-MERGES = (0, 0, 0, 0, 36, 0, 32, 0, 32, 0, 32, 0)
+# How many of the 196 patch tokens are merged away in each layer. The rankers are fitted to this.
+MERGES = (0, 0, 0, 10, 15, 15, 20, 20, 20, 20, 20, 0)
 BERT_EPSILON = 1e-12
 SIGLIP_EPSILON = 1e-6
 
